@@ -1,0 +1,1 @@
+//! HMM/GMM acoustic models, their vectorised scoring and their files.

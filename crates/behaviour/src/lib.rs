@@ -1,0 +1,1 @@
+//! Responses, human or simulated: de-trending, quantiles, fitting and the diffusion model.

@@ -1,0 +1,1 @@
+//! Decisions and latencies from word activations: DIANA and the Bayesian listener.

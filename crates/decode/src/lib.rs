@@ -1,0 +1,1 @@
+//! Token passing: word and free-phone scores, n-best lists and alignments.

@@ -1,0 +1,1 @@
+//! The files people bring: audio, text, tables and TextGrids.

@@ -1,0 +1,1 @@
+//! Phones, pronunciations, word frequencies and competitor sets.

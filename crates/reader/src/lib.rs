@@ -1,0 +1,1 @@
+//! Norris's Bayesian Reader.

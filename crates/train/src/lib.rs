@@ -1,0 +1,1 @@
+//! Corpora, Baum-Welch training, state tying and speaker adaptation.
