@@ -1,1 +1,37 @@
 //! Responses, human or simulated: de-trending, quantiles, fitting and the diffusion model.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `statistics` | means, correlations and small regressions |
+//! | `quantiles` | a condition's [`Summary`], and the quantile chi-square |
+//! | `prediction` | the distribution that simulated trials predict |
+//! | `noise` | random numbers seeded by the stimulus |
+//! | `threshold` | evidence crossing a yes or a no threshold, with trial-to-trial variability |
+//! | `optimiser` | minimising a cost over bounded parameters |
+//!
+//! ```
+//! use diana_behaviour::{Bounded, Optimiser, Prediction, Summary};
+//!
+//! // Which shift and spread make one simulated trial look like these responses?
+//! let observed = Summary::of((400..=600).map(|ms| (true, f64::from(ms)))).unwrap();
+//! let parameters = [Bounded::new(450.0, 0.0, 1000.0), Bounded::new(400.0, 0.0, 500.0)];
+//! let best = Optimiser::default().minimise(&parameters, |values| {
+//!     let predicted = Prediction::new([(true, values[0])], values[1]).unwrap();
+//!     observed.chi_square(|correct, time| predicted.cdf(correct, time))
+//! });
+//! assert!((best.values[0] - 500.0).abs() < 1.0 && (best.values[1] - 200.0).abs() < 1.0);
+//! ```
+
+mod noise;
+mod optimiser;
+mod prediction;
+mod quantiles;
+mod statistics;
+mod threshold;
+
+pub use noise::{Noise, Seed};
+pub use optimiser::{Bounded, Minimum, Optimiser};
+pub use prediction::Prediction;
+pub use quantiles::{Latencies, PROBABILITIES, Summary, quantile};
+pub use statistics::{Regression, correlation, mean, rmse, standard_deviation};
+pub use threshold::{Crossing, Thresholds, TrialDraw, log_odds, probability};
