@@ -1,0 +1,280 @@
+//! The words that a listener knows: spellings, counts and pronunciations, in flat arrays.
+//!
+//! Words are numbered in order of spelling, and a word's pronunciations have consecutive ids.
+
+use std::ops::Range;
+
+use crate::builder::LexiconBuilder;
+use crate::normalise_word;
+
+/// An index into [`Lexicon::phone_names`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PhoneId(pub u16);
+
+/// A word's place in its lexicon, in order of spelling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WordId(pub u32);
+
+/// One pronunciation of one word. Homophones have different ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PronunciationId(pub u32);
+
+macro_rules! index_of {
+    ($($id:ty),*) => {$(
+        impl $id {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+index_of!(PhoneId, WordId, PronunciationId);
+
+/// Words with their counts and pronunciations. Every word has a pronunciation, and none is empty.
+#[derive(Clone, Debug)]
+pub struct Lexicon {
+    /// The file that the words came from, for messages.
+    pub(crate) source: String,
+    pub(crate) phone_names: Vec<String>,
+    spellings: String,
+    words: Vec<Word>,
+    pronunciations: Vec<Pronunciation>,
+    phones: Vec<PhoneId>,
+}
+
+#[derive(Clone, Debug)]
+struct Word {
+    spelling: Range<u32>,
+    pronunciations: Range<u32>,
+    count: f64,
+    log_count: f32,
+}
+
+#[derive(Clone, Debug)]
+struct Pronunciation {
+    phones: Range<u32>,
+    word: WordId,
+    line: u32,
+}
+
+impl Lexicon {
+    /// Builds a lexicon from spellings and space-separated phones. Every count is zero.
+    ///
+    /// # Panics
+    /// If a word has no phones, or the pairs pass the limits of a lexicon file.
+    pub fn from_pairs<W: AsRef<str>, P: AsRef<str>>(pairs: impl IntoIterator<Item = (W, P)>) -> Self {
+        let mut builder = LexiconBuilder::new("the lexicon");
+        for (index, (word, phones)) in pairs.into_iter().enumerate() {
+            let added = builder.add(word.as_ref(), phones.as_ref().split_whitespace(), None, index + 1);
+            added.unwrap_or_else(|error| panic!("{error}"));
+        }
+        builder.finish()
+    }
+
+    /// The file that the words came from, or the name of a bundled lexicon.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn phone_names(&self) -> &[String] {
+        &self.phone_names
+    }
+
+    /// The names of `phones`, separated by spaces.
+    pub fn phone_string(&self, phones: &[PhoneId]) -> String {
+        phones.iter().map(|phone| self.phone_names[phone.index()].as_str()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The number of words.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    pub fn words(&self) -> impl ExactSizeIterator<Item = WordId> + Clone + use<> {
+        (0..self.words.len() as u32).map(WordId)
+    }
+
+    /// Looks a word up, whatever its letter case, apostrophes and Unicode composition.
+    pub fn find(&self, spelling: &str) -> Option<WordId> {
+        let spelling = normalise_word(spelling);
+        let found = self.words.binary_search_by(|word| self.spellings[widen(&word.spelling)].cmp(&spelling));
+        found.ok().map(|index| WordId(index as u32))
+    }
+
+    /// The normalised spelling.
+    pub fn spelling(&self, word: WordId) -> &str {
+        &self.spellings[widen(&self.words[word.index()].spelling)]
+    }
+
+    pub fn count(&self, word: WordId) -> f64 {
+        self.words[word.index()].count
+    }
+
+    /// `ln(count + 1)`, which γ weighs in a word's activation.
+    pub fn log_count(&self, word: WordId) -> f32 {
+        self.words[word.index()].log_count
+    }
+
+    /// Of two words with one score, the one with the lower rank comes first: the more frequent, then by
+    /// spelling. No two words share a rank, but ranks are not consecutive.
+    pub fn tie_rank(&self, word: WordId) -> u64 {
+        // The bits of non-negative floats sort as their values do.
+        u64::from(!(self.count(word) as f32).to_bits()) << 32 | u64::from(word.0)
+    }
+
+    /// The number of pronunciations of all words together; their ids run from 0 up to it.
+    pub fn pronunciation_count(&self) -> usize {
+        self.pronunciations.len()
+    }
+
+    pub fn pronunciation_ids(
+        &self,
+        word: WordId,
+    ) -> impl ExactSizeIterator<Item = PronunciationId> + Clone + use<> {
+        self.words[word.index()].pronunciations.clone().map(PronunciationId)
+    }
+
+    pub fn pronunciations(&self, word: WordId) -> impl ExactSizeIterator<Item = &[PhoneId]> + Clone {
+        self.pronunciation_ids(word).map(|id| self.phones(id))
+    }
+
+    /// Every pronunciation of every word, in order of id.
+    pub fn all_pronunciations(&self) -> impl ExactSizeIterator<Item = (PronunciationId, &[PhoneId])> + Clone {
+        (0..self.pronunciations.len() as u32).map(PronunciationId).map(|id| (id, self.phones(id)))
+    }
+
+    pub fn phones(&self, pronunciation: PronunciationId) -> &[PhoneId] {
+        &self.phones[widen(&self.pronunciations[pronunciation.index()].phones)]
+    }
+
+    pub fn word_of(&self, pronunciation: PronunciationId) -> WordId {
+        self.pronunciations[pronunciation.index()].word
+    }
+
+    /// Whether two words can sound the same, which is what makes a recognition correct.
+    pub fn share_pronunciation(&self, first: WordId, second: WordId) -> bool {
+        self.pronunciations(first).any(|phones| self.pronunciations(second).any(|other| other == phones))
+    }
+
+    /// The words that `keep` accepts, numbered afresh, with the same phone ids.
+    pub fn subset(&self, mut keep: impl FnMut(WordId) -> bool) -> Self {
+        let mut subset = Self::empty(self.source.clone(), self.phone_names.clone());
+        for word in self.words().filter(|&word| keep(word)) {
+            subset.push_word(self.spelling(word), self.count(word));
+            for id in self.pronunciation_ids(word) {
+                subset.push_pronunciation(self.phones(id), self.line(id));
+            }
+        }
+        subset
+    }
+
+    /// Gives each word the count that `count_of` has for its spelling; a negative count is taken as zero.
+    pub fn with_counts(mut self, mut count_of: impl FnMut(&str) -> f64) -> Self {
+        for word in &mut self.words {
+            word.count = count_of(&self.spellings[widen(&word.spelling)]).max(0.0).abs();
+            word.log_count = word.count.ln_1p() as f32;
+        }
+        self
+    }
+
+    /// Whether any word has a count above zero.
+    pub fn has_counts(&self) -> bool {
+        self.words.iter().any(|word| word.count > 0.0)
+    }
+
+    pub(crate) fn empty(source: String, phone_names: Vec<String>) -> Self {
+        Self {
+            source,
+            phone_names,
+            spellings: String::new(),
+            words: vec![],
+            pronunciations: vec![],
+            phones: vec![],
+        }
+    }
+
+    /// Appends a word, which must sort after the last one.
+    pub(crate) fn push_word(&mut self, spelling: &str, count: f64) {
+        let start = self.spellings.len() as u32;
+        self.spellings.push_str(spelling);
+        let next = self.pronunciations.len() as u32;
+        let spelling = start..self.spellings.len() as u32;
+        self.words.push(Word {
+            spelling,
+            pronunciations: next..next,
+            count,
+            log_count: count.ln_1p() as f32,
+        });
+    }
+
+    /// Gives the last word a pronunciation, unless it has it already.
+    pub(crate) fn push_pronunciation(&mut self, phones: &[PhoneId], line: u32) {
+        let word = WordId(self.words.len() as u32 - 1);
+        if self.pronunciations(word).any(|known| known == phones) {
+            return;
+        }
+        let start = self.phones.len() as u32;
+        self.phones.extend_from_slice(phones);
+        self.pronunciations.push(Pronunciation { phones: start..self.phones.len() as u32, word, line });
+        self.words[word.index()].pronunciations.end += 1;
+    }
+
+    pub(crate) fn line(&self, pronunciation: PronunciationId) -> u32 {
+        self.pronunciations[pronunciation.index()].line
+    }
+}
+
+pub(crate) fn widen(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lexicon() -> Lexicon {
+        let pairs = [
+            ("reed", "R IY D"),
+            ("Read", "R EH D"),
+            ("bed", "B EH D"),
+            ("read", "R IY D"),
+            ("READ", "R EH D"),
+        ];
+        Lexicon::from_pairs(pairs).with_counts(|word| if word == "reed" { 9.0 } else { 0.0 })
+    }
+
+    #[test]
+    fn entries_of_one_spelling_become_one_word() {
+        let lexicon = lexicon();
+        assert_eq!((lexicon.len(), lexicon.pronunciation_count()), (3, 4));
+        let read = lexicon.find("rEAd").unwrap();
+        let said: Vec<_> = lexicon.pronunciations(read).map(|phones| lexicon.phone_string(phones)).collect();
+        assert_eq!(said, ["R EH D", "R IY D"]);
+        assert!(lexicon.share_pronunciation(read, lexicon.find("reed").unwrap()));
+        assert!(!lexicon.share_pronunciation(read, lexicon.find("bed").unwrap()));
+    }
+
+    #[test]
+    fn ties_go_to_the_frequent_word_then_by_spelling() {
+        let lexicon = lexicon();
+        let mut words: Vec<_> = lexicon.words().collect();
+        words.sort_by_key(|&word| lexicon.tie_rank(word));
+        assert_eq!(
+            words.iter().map(|&word| lexicon.spelling(word)).collect::<Vec<_>>(),
+            ["reed", "bed", "read"]
+        );
+    }
+
+    #[test]
+    fn a_subset_keeps_counts_and_phone_ids() {
+        let lexicon = lexicon();
+        let subset = lexicon.subset(|word| lexicon.count(word) > 0.0);
+        assert_eq!(subset.len(), 1);
+        assert_eq!(subset.log_count(WordId(0)), 10f32.ln());
+        assert_eq!(subset.phone_string(subset.phones(PronunciationId(0))), "R IY D");
+    }
+}

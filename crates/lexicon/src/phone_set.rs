@@ -1,0 +1,200 @@
+//! Reconciles a lexicon's phone names with a model's, which may differ in letter case and stress digits.
+
+use crate::{Error, Lexicon, PhoneId, PronunciationId};
+
+const ARPABET_VOWELS: [&str; 19] = [
+    "AA", "AE", "AH", "AO", "AW", "AX", "AXR", "AY", "EH", "ER", "EY", "IH", "IX", "IY", "OW", "OY", "UH",
+    "UW", "UX",
+];
+
+impl Lexicon {
+    /// The same words, with the same ids, and with phone ids that index `model_phones`.
+    ///
+    /// Letter case and stress digits are ignored where no name matches exactly. If the model tells stressed
+    /// from unstressed vowels and the lexicon doesn't, a word gets one pronunciation for each vowel that
+    /// could carry its stress. The error is the first of [`Lexicon::unknown_phones`].
+    pub fn for_model(&self, model_phones: &[impl AsRef<str>]) -> Result<Self, Error> {
+        let names = owned(model_phones);
+        let matches = self.match_phones(&names);
+        if let Some(error) = self.unmatched(&matches, &names).into_iter().next() {
+            return Err(error);
+        }
+        Ok(self.translate(&matches, names))
+    }
+
+    /// An error for each phone that the model lacks, at the first line that uses it.
+    pub fn unknown_phones(&self, model_phones: &[impl AsRef<str>]) -> Vec<Error> {
+        let names = owned(model_phones);
+        self.unmatched(&self.match_phones(&names), &names)
+    }
+
+    /// The same words, with the same ids, over the sorted set of the phones that they use: the phone set to
+    /// train. Without `keep_stress`, ARPAbet vowels lose their digits; other digits, such as tones, stay.
+    pub fn for_training(&self, keep_stress: bool) -> Self {
+        let mut used = vec![false; self.phone_names.len()];
+        self.all_pronunciations().flat_map(|(_, phones)| phones).for_each(|phone| used[phone.index()] = true);
+        let trained = |name: &String| {
+            let base = without_digit(name);
+            let is_vowel = ARPABET_VOWELS.iter().any(|vowel| vowel.eq_ignore_ascii_case(base));
+            if is_vowel && !keep_stress { base.to_owned() } else { name.clone() }
+        };
+        let mut names: Vec<_> = self
+            .phone_names
+            .iter()
+            .zip(used)
+            .filter(|&(_, used)| used)
+            .map(|(name, _)| trained(name))
+            .collect();
+        names.sort();
+        names.dedup();
+        self.translate(&self.match_phones(&names), names)
+    }
+
+    fn match_phones(&self, names: &[String]) -> Vec<Option<Match>> {
+        self.phone_names.iter().map(|name| match_phone(name, names)).collect()
+    }
+
+    fn unmatched(&self, matches: &[Option<Match>], names: &[String]) -> Vec<Error> {
+        if matches.iter().all(Option::is_some) {
+            return vec![];
+        }
+        let mut first_use: Vec<Option<PronunciationId>> = vec![None; matches.len()];
+        for (id, phones) in self.all_pronunciations() {
+            for phone in phones.iter().filter(|phone| matches[phone.index()].is_none()) {
+                let first = first_use[phone.index()].get_or_insert(id);
+                if self.line(id) < self.line(*first) {
+                    *first = id;
+                }
+            }
+        }
+        let mut uses: Vec<_> =
+            first_use.iter().zip(&self.phone_names).filter_map(|(id, name)| Some(((*id)?, name))).collect();
+        uses.sort_by_key(|&(id, _)| self.line(id));
+        let error = |(id, name): (PronunciationId, &String)| {
+            let problem =
+                format!("uses the phone \"{name}\", which the model lacks. {}", advice(name, names));
+            Error::entry(&self.source, self.line(id) as usize, self.spelling(self.word_of(id)), problem)
+        };
+        uses.into_iter().map(error).collect()
+    }
+
+    /// Every phone in use must have a match.
+    fn translate(&self, matches: &[Option<Match>], names: Vec<String>) -> Self {
+        let mut lexicon = Self::empty(self.source.clone(), names);
+        let mut phones = vec![];
+        for word in self.words() {
+            lexicon.push_word(self.spelling(word), self.count(word));
+            for id in self.pronunciation_ids(word) {
+                let matched = self.phones(id).iter().filter_map(|phone| matches[phone.index()]);
+                phones.clear();
+                phones.extend(matched.clone().map(|found| found.plain));
+                let mut stress_is_open = false;
+                for (place, found) in matched.enumerate() {
+                    if let Some(stressed) = found.stressed {
+                        stress_is_open = true;
+                        phones[place] = stressed;
+                        lexicon.push_pronunciation(&phones, self.line(id));
+                        phones[place] = found.plain;
+                    }
+                }
+                if !stress_is_open {
+                    lexicon.push_pronunciation(&phones, self.line(id));
+                }
+            }
+        }
+        lexicon
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Match {
+    plain: PhoneId,
+    /// The form with primary stress, when the model has one and the lexicon leaves stress open.
+    stressed: Option<PhoneId>,
+}
+
+fn match_phone(name: &str, names: &[String]) -> Option<Match> {
+    let find = |wanted: &str| {
+        let exact = names.iter().position(|name| name == wanted);
+        let place = exact.or_else(|| names.iter().position(|name| name.eq_ignore_ascii_case(wanted)));
+        place.map(|place| PhoneId(place as u16))
+    };
+    let base = without_digit(name);
+    if let Some(plain) = find(name).or_else(|| find(base)) {
+        return Some(Match { plain, stressed: None });
+    }
+    let with_stress = |digits: [u8; 3]| digits.iter().find_map(|digit| find(&format!("{base}{digit}")));
+    if base == name {
+        Some(Match { plain: with_stress([0, 2, 1])?, stressed: with_stress([1, 2, 0]) })
+    } else {
+        Some(Match { plain: with_stress([2, 1, 0])?, stressed: None })
+    }
+}
+
+fn without_digit(name: &str) -> &str {
+    name.strip_suffix(['0', '1', '2']).filter(|base| base.ends_with(char::is_alphabetic)).unwrap_or(name)
+}
+
+fn advice(name: &str, names: &[String]) -> String {
+    let wanted = without_digit(name).to_lowercase();
+    let sorted = |text: &str| {
+        let mut letters: Vec<_> = text.chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    // With names of two letters many are one edit away, so swapped letters come first.
+    let distance = |name: &String| {
+        let name = without_digit(name).to_lowercase();
+        (strsim::osa_distance(&name, &wanted), sorted(&name) != sorted(&wanted))
+    };
+    match names.iter().min_by_key(|name| distance(name)) {
+        Some(nearest) if distance(nearest).0 < wanted.chars().count().min(3) => {
+            format!("Did you mean \"{nearest}\"?")
+        }
+        _ => format!("Its phones are: {}", names.join(" ")),
+    }
+}
+
+fn owned(names: &[impl AsRef<str>]) -> Vec<String> {
+    names.iter().map(|name| name.as_ref().to_owned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Lexicon, WordId};
+
+    fn said(lexicon: &Lexicon) -> Vec<String> {
+        lexicon.pronunciations(WordId(0)).map(|phones| lexicon.phone_string(phones)).collect()
+    }
+
+    #[test]
+    fn variants_that_differ_only_in_stress_merge() {
+        let lexicon = Lexicon::from_pairs([("in", "IH0 N"), ("in", "IH1 N")]);
+        assert_eq!(said(&lexicon.for_model(&["n", "ih"]).unwrap()), ["ih n"]);
+        assert_eq!(lexicon.for_training(false).phone_names(), ["IH", "N"]);
+        assert_eq!(lexicon.for_training(true).phone_names(), ["IH0", "IH1", "N"]);
+    }
+
+    #[test]
+    fn a_model_with_stress_gets_each_place_for_it() {
+        let lexicon =
+            Lexicon::from_pairs([("above", "ah b ah v")]).for_model(&["AH0", "AH1", "B", "V"]).unwrap();
+        assert_eq!(said(&lexicon), ["AH1 B AH0 V", "AH0 B AH1 V"]);
+    }
+
+    #[test]
+    fn case_and_tones_are_kept_where_they_tell_phones_apart() {
+        let lexicon = Lexicon::from_pairs([("x", "t T a1 a2 2")]).for_training(false);
+        assert_eq!(said(&lexicon), ["t T a1 a2 2"]);
+    }
+
+    #[test]
+    fn an_unknown_phone_is_named_with_its_place_and_a_suggestion() {
+        let lexicon = Lexicon::from_pairs([("core", "K AO R"), ("oar", "OA R")]);
+        let error = lexicon.for_model(&["AA", "AO", "K", "OW", "R"]).unwrap_err();
+        assert_eq!(
+            error.to_string(),
+            "the lexicon, line 2: \"oar\" uses the phone \"OA\", which the model lacks. Did you mean \"AO\"?"
+        );
+    }
+}
