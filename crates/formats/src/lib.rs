@@ -1,1 +1,31 @@
-//! The files people bring: audio, text, tables and TextGrids.
+//! The files people bring, and the files they take away.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `error` | [`Error`]: a file, a place in it, a cause and a remedy |
+//! | `text` | bytes to text, in whatever encoding they were saved |
+//! | `audio` | finding, reading and writing recordings |
+//! | `table` | reading tables as spreadsheets save them, and writing tidy ones |
+//! | `output` | files that are written whole or not at all, and never over an input |
+//!
+//! ```
+//! use diana_formats::Table;
+//!
+//! let saved_by_excel = "Pilot study;\nItem;RT\ncrossword;912,5\n";
+//! let table = Table::parse("pilot.csv".as_ref(), saved_by_excel, &["item", "rt"])?;
+//! let rt = table.column(&["rt"])?;
+//! assert_eq!(table.rows().next().unwrap().number(rt)?, 912.5);
+//! # Ok::<(), diana_formats::Error>(())
+//! ```
+
+mod audio;
+mod error;
+mod output;
+mod table;
+mod text;
+
+pub use audio::{Audio, AudioFiles, find_audio};
+pub use error::{Error, Result, closest, quoted};
+pub use output::{Output, OutputFile, OutputFolder, output_names};
+pub use table::{Column, Row, RowFormat, Rows, Table, TableWriter};
+pub use text::{decode_text, read_bytes, read_text};

@@ -1,0 +1,88 @@
+//! Finding the recordings among the files and folders that a user names.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::Error;
+use crate::output::without_dots;
+
+/// Extensions of audio files. Those that we cannot decode are here too, so that they get a named error.
+const EXTENSIONS: &[&str] = &[
+    "wav", "wave", "bwf", "rf64", "flac", "ogg", "oga", "mp3", "aif", "aiff", "aifc", "sph", "nist", "wv1",
+    "wv2", "m4a", "mp4", "aac", "opus", "wma", "webm", "caf", "au", "snd", "amr", "3gp", "w64", "mp2", "gsm",
+    "g722",
+];
+
+/// What a search for recordings found.
+#[derive(Clone, Debug, Default)]
+pub struct AudioFiles {
+    /// The recordings, each once: in the order of the paths given, and by name within a folder.
+    pub files: Vec<PathBuf>,
+    /// The other visible files in the folders searched, such as transcripts.
+    pub others: Vec<PathBuf>,
+    /// Paths that could not be searched, or that led to no recording.
+    pub problems: Vec<Error>,
+}
+
+/// Searches folders recursively for audio, by extension. A file that is named itself is taken whatever its
+/// extension. Hidden files and folders, such as a Mac's `._name.wav`, are passed over.
+pub fn find_audio(paths: &[PathBuf]) -> AudioFiles {
+    let mut found = AudioFiles::default();
+    for path in paths {
+        match path.metadata() {
+            Ok(metadata) if metadata.is_dir() => found.search(path),
+            Ok(metadata) if metadata.is_file() => found.files.push(path.clone()),
+            Ok(_) => found.problems.push(not_a_file(path)),
+            Err(error) => found.problems.push(Error::io(path, &error)),
+        }
+    }
+    if paths.len() > 1 {
+        let mut seen = HashSet::new();
+        found.files.retain(|file| seen.insert(without_dots(file)));
+        found.others.retain(|file| seen.insert(without_dots(file)));
+    }
+    found
+}
+
+impl AudioFiles {
+    fn search(&mut self, folder: &Path) {
+        let before = (self.files.len(), self.problems.len());
+        let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => match (has_audio_extension(entry.path()), entry.file_type().is_file()) {
+                    (true, true) => self.files.push(entry.into_path()),
+                    (true, false) => self.problems.push(not_a_file(entry.path())),
+                    (false, true) => self.others.push(entry.into_path()),
+                    (false, false) => {}
+                },
+                // The only other error is a link back to a folder that is already being searched.
+                Err(error) => self
+                    .problems
+                    .extend(error.io_error().map(|io| Error::io(error.path().unwrap_or(folder), io))),
+            }
+        }
+        if before == (self.files.len(), self.problems.len()) {
+            self.problems.push(
+                Error::new(folder, "this folder holds no recordings")
+                    .remedy("Their names must end in .wav, .flac, .ogg, .mp3, .aiff or .sph."),
+            );
+        }
+    }
+}
+
+fn not_a_file(path: &Path) -> Error {
+    Error::new(path, "this is a pipe or a device").remedy("Save the recording as a file.")
+}
+
+fn is_hidden(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".") || entry.file_name() == "__MACOSX"
+}
+
+fn has_audio_extension(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
