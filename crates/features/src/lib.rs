@@ -1,1 +1,41 @@
 //! Samples to frames: resampling, MFCC, PLP, deltas and normalisation.
+//!
+//! A [`FrontEnd`] is the recipe that a model file stores. Frames are made in two stages, so that training can
+//! keep the small static coefficients and expand them again under a new transform.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `front_end`, `htk_config` | the settings, and their form in HTK |
+//! | `extractor` | stage one, samples to static coefficients, by way of the modules below |
+//! | `waveform`, `bandwidth`, `resample` | level, digital silence, and fitting the model's sample rate |
+//! | `spectrum`, `filterbank`, `cepstrum` | the analysis, on the 16 frames at a time of `lanes` |
+//! | `normalisation` | the one estimate per file of level or channel |
+//! | `context` | stage two: deltas or splicing, and the affine transform |
+//!
+//! ```
+//! use diana_features::{Extractor, FrontEnd};
+//!
+//! let chirp: Vec<f32> = (0..44_100).map(|n| 0.1 * (n as f32 * n as f32 * 1e-5).sin()).collect();
+//! let features = Extractor::new(&FrontEnd::paper(16_000)).features(&chirp, 44_100)?;
+//! assert_eq!(features.frames.dim(), (98, 39));
+//! # Ok::<(), diana_features::AudioError>(())
+//! ```
+
+mod bandwidth;
+mod cepstrum;
+mod context;
+mod extractor;
+mod filterbank;
+mod front_end;
+mod htk_config;
+mod lanes;
+mod normalisation;
+mod resample;
+mod spectrum;
+mod waveform;
+
+pub use context::Context;
+pub use extractor::{AudioError, Extractor, Features, Perturbation};
+pub use front_end::{Analysis, Conditioning, Energy, FRAME_MS, FrontEnd, InvalidFrontEnd};
+pub use htk_config::{ConfigError, ParameterKind};
+pub use normalisation::Normalisation;

@@ -1,0 +1,196 @@
+//! Samples to static coefficients: check, trim, resample, analyse, normalise.
+
+use std::borrow::Cow;
+
+use ndarray::Array2;
+use pulp::{Simd, WithSimd};
+
+use crate::bandwidth::CliffDetector;
+use crate::cepstrum::Cepstrum;
+use crate::filterbank::Filterbank;
+use crate::lanes::{LANES, Lanes};
+use crate::normalisation::normalise;
+use crate::resample::Resampler;
+use crate::spectrum::{Signal, Spectrum};
+use crate::waveform::{self, FULL_SCALE, REFERENCE_LEVEL};
+use crate::{FRAME_MS, FrontEnd};
+
+const HIGHEST_RATE: u32 = 768_000;
+
+/// A [`FrontEnd`] with its tables built. Make one and share it among threads.
+pub struct Extractor {
+    front_end: FrontEnd,
+    /// Samples from one frame to the next.
+    step: usize,
+    resampler: Resampler,
+    cliff_detector: Option<CliffDetector>,
+    spectrum: Spectrum,
+    filterbank: Filterbank,
+    cepstrum: Cepstrum,
+}
+
+/// The frames of one recording.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Features {
+    /// Frames × coefficients.
+    pub frames: Array2<f32>,
+    /// Frames of digital silence that were left out before `frames`. They count as time.
+    pub blank_before: usize,
+    /// The same, after `frames`.
+    pub blank_after: usize,
+}
+
+/// Makes a recording sound like another speaker's, to widen training data.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Perturbation {
+    /// Formants are heard this many times higher.
+    pub warp: f64,
+    /// Speech is heard this many times faster: the frame step is multiplied by it.
+    pub tempo: f64,
+}
+
+/// Why a recording gives no frames.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum AudioError {
+    #[error("the recording is silent")]
+    Silent,
+    #[error(
+        "the recording is too short: it has {found_ms:.0} ms of sound, and one frame needs {needed_ms:.0} ms"
+    )]
+    TooShort { found_ms: f64, needed_ms: f64 },
+    #[error("the recording has samples that are not numbers or are far out of range. Export it again")]
+    OutOfRange,
+    #[error("the sample rate is {0} Hz, and the limit is {HIGHEST_RATE} Hz")]
+    RateTooHigh(u32),
+    #[error(
+        "the recording is sampled at {rate} Hz, so it lacks frequencies that this {model_rate} Hz model listens to, \
+         and resampling cannot restore them. Use a wider-band original, or train a model on such recordings with \
+         `diana train --sample-rate {rate}`"
+    )]
+    RateTooLow { rate: u32, model_rate: u32 },
+    #[error(
+        "the recording has no sound above about 4 kHz, as if it had been sampled at 8000 Hz, and this {model_rate} Hz \
+         model listens to higher frequencies. Use a wider-band original, or train a model on such recordings with \
+         `diana train --sample-rate 8000`"
+    )]
+    TelephoneBand { model_rate: u32 },
+}
+
+impl Extractor {
+    /// `front_end` must pass [`FrontEnd::validate`].
+    pub fn new(front_end: &FrontEnd) -> Self {
+        Self::perturbed(front_end, Perturbation { warp: 1.0, tempo: 1.0 })
+    }
+
+    pub fn perturbed(front_end: &FrontEnd, perturbation: Perturbation) -> Self {
+        let spectrum = Spectrum::new(front_end);
+        let filterbank = Filterbank::new(front_end, &spectrum, perturbation.warp);
+        Self {
+            front_end: front_end.clone(),
+            step: front_end.samples_in(FRAME_MS * perturbation.tempo).max(1),
+            resampler: Resampler::new(front_end.sample_rate),
+            cliff_detector: CliffDetector::new(front_end.sample_rate, front_end.high_hz),
+            cepstrum: Cepstrum::new(front_end, &filterbank),
+            spectrum,
+            filterbank,
+        }
+    }
+
+    /// Finished frames for mono samples on the scale ±1: [`statics`](Self::statics), then [`FrontEnd::expand`].
+    pub fn features(&self, samples: &[f32], rate: u32) -> Result<Features, AudioError> {
+        let statics = self.statics(samples, rate)?;
+        Ok(Features { frames: self.front_end.expand(statics.frames.view()), ..statics })
+    }
+
+    /// Normalised static coefficients, at least one frame of them, for mono samples on the scale ±1.
+    pub fn statics(&self, samples: &[f32], rate: u32) -> Result<Features, AudioError> {
+        self.check_rate(rate)?;
+        self.check_length(samples.len(), rate)?;
+        let swing = waveform::swing(samples)?;
+        let conditioned = self.front_end.conditioning.is_some();
+        let kept = if conditioned { waveform::sounding(samples, swing) } else { 0..samples.len() };
+        self.check_length(kept.len(), rate)?;
+
+        let sound = self.resampled(&samples[kept.clone()], rate);
+        let model_rate = self.front_end.sample_rate;
+        if self.cliff_detector.as_ref().is_some_and(|detector| detector.is_telephone_band(&sound)) {
+            return Err(AudioError::TelephoneBand { model_rate });
+        }
+        let mut signal = Signal { samples: &sound, offset: 0.0, gain: FULL_SCALE };
+        if conditioned {
+            let (offset, level) = waveform::offset_and_level(&sound, model_rate);
+            (signal.offset, signal.gain) = (offset, REFERENCE_LEVEL / level);
+        }
+        let mut frames = diana_simd::arch().dispatch(Analyse { extractor: self, signal });
+        normalise(&self.front_end, &mut frames);
+
+        let step = self.step as f64 * f64::from(rate) / f64::from(model_rate);
+        let blank = |samples: usize| (samples as f64 / step).round() as usize;
+        Ok(Features { frames, blank_before: blank(kept.start), blank_after: blank(samples.len() - kept.end) })
+    }
+
+    fn check_rate(&self, rate: u32) -> Result<(), AudioError> {
+        // The top tenth of the band is only part of the last filter.
+        if f64::from(rate) / 2.0 < 0.9 * self.front_end.high_hz {
+            Err(AudioError::RateTooLow { rate, model_rate: self.front_end.sample_rate })
+        } else if rate > HIGHEST_RATE {
+            Err(AudioError::RateTooHigh(rate))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_length(&self, samples: usize, rate: u32) -> Result<(), AudioError> {
+        let resampled = samples as u64 * u64::from(self.front_end.sample_rate) / u64::from(rate);
+        if resampled >= self.spectrum.window_len() as u64 {
+            return Ok(());
+        }
+        let found_ms = (1000.0 * samples as f64 / f64::from(rate)).floor();
+        Err(AudioError::TooShort { found_ms, needed_ms: self.front_end.window_ms })
+    }
+
+    fn resampled<'a>(&self, samples: &'a [f32], rate: u32) -> Cow<'a, [f32]> {
+        if rate == self.front_end.sample_rate {
+            return Cow::Borrowed(samples);
+        }
+        // The filter sees zeros beyond the ends, so an offset would ring there like a click.
+        let (offset, _) = waveform::offset_and_level(samples, rate);
+        let centred: Vec<f32> = samples.iter().map(|sample| sample - offset).collect();
+        Cow::Owned(self.resampler.resample(&centred, rate))
+    }
+}
+
+/// The kernel: every frame of a signal, a block of 16 at a time.
+struct Analyse<'a> {
+    extractor: &'a Extractor,
+    signal: Signal<'a>,
+}
+
+impl WithSimd for Analyse<'_> {
+    type Output = Array2<f32>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> Array2<f32> {
+        let Extractor { front_end, step, spectrum, filterbank, cepstrum, .. } = self.extractor;
+        let frames = (self.signal.samples.len() - spectrum.window_len()) / step + 1;
+        let mut work = spectrum.workspace();
+        let mut channels = vec![Lanes::ZERO; front_end.channels];
+        let mut cepstra = vec![Lanes::ZERO; front_end.cepstra + 1];
+        let mut statics = Vec::with_capacity(frames * front_end.static_dimension());
+        for first in (0..frames).step_by(LANES) {
+            let starts = std::array::from_fn(|lane| (first + lane).min(frames - 1) * step);
+            spectrum.analyse(simd, self.signal, &starts, &mut work);
+            filterbank.apply(simd, &work.bins, &mut channels);
+            cepstrum.apply(simd, &mut channels, &mut cepstra);
+            for (lane, &start) in starts.iter().enumerate().take(frames - first) {
+                statics.extend(cepstra[1..].iter().map(|cepstrum| cepstrum.0[lane]));
+                statics.extend(front_end.c0.then_some(cepstra[0].0[lane]));
+                if front_end.energy.is_some() {
+                    statics.push(spectrum.energy(simd, self.signal, start).max(1.0).ln());
+                }
+            }
+        }
+        Array2::from_shape_vec((frames, front_end.static_dimension()), statics)
+            .expect("every frame was filled")
+    }
+}

@@ -1,0 +1,51 @@
+//! The one estimate per file that frames depend on: its channel, or only its level.
+
+use std::f32::consts::LN_10;
+
+use ndarray::{Array2, ArrayViewMut1, Axis, s};
+use serde::{Deserialize, Serialize};
+
+use crate::{Energy, FrontEnd};
+
+/// What is taken from each file's static coefficients.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Normalisation {
+    None,
+    /// The mean of each cepstrum, c0 included. This removes the channel, but also part of a short word.
+    Mean,
+    /// The robust peak of c0, from c0.
+    Level,
+}
+
+pub(crate) fn normalise(front_end: &FrontEnd, statics: &mut Array2<f32>) {
+    let cepstra = front_end.cepstra + usize::from(front_end.c0);
+    match front_end.normalisation {
+        Normalisation::None => {}
+        Normalisation::Mean => {
+            for mut column in statics.slice_mut(s![.., ..cepstra]).axis_iter_mut(Axis(1)) {
+                let mean = column.fold(0.0, |sum, &value| sum + f64::from(value)) / column.len() as f64;
+                column -= mean as f32;
+            }
+        }
+        Normalisation::Level => {
+            let mut c0 = statics.column_mut(front_end.cepstra);
+            c0 -= robust_peak(c0.iter().copied());
+        }
+    }
+    if let Some(Energy::Relative { floor_db, scale }) = front_end.energy {
+        relative_energy(statics.column_mut(cepstra), floor_db, scale);
+    }
+}
+
+/// The fifth highest of values 10 ms apart: a vowel lasts that long, and a click doesn't.
+pub(crate) fn robust_peak(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    let rank = (values.len() / 2).min(4);
+    *values.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1
+}
+
+fn relative_energy(mut energy: ArrayViewMut1<f32>, floor_db: f32, scale: f32) {
+    let highest = energy.fold(f32::MIN, |highest, &value| highest.max(value));
+    energy.mapv_inplace(|value| 1.0 - scale * (highest - value).min(floor_db * LN_10 / 10.0));
+}
