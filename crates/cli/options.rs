@@ -1,0 +1,39 @@
+//! Options that several commands share, to `#[command(flatten)]` into their arguments.
+
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct ModelOption {
+    /// An acoustic model from `diana train`, `adapt` or `model import` [default: the bundled English model]
+    #[arg(long, short, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct LexiconOption {
+    /// A pronouncing dictionary, or a bundled one: `english` (words that an adult could know) or `cmudict`
+    /// [default: english for listening, cmudict for transcripts]
+    #[arg(long, short, value_name = "FILE")]
+    pub lexicon: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct FrequenciesOption {
+    /// A table of words and their counts [default: the lexicon's own column of counts, or else SUBTLEX-US]
+    #[arg(long, value_name = "FILE")]
+    pub frequencies: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct SeedOption {
+    /// The seed of all randomness: the same seed gives the same results
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    pub seed: u64,
+}
+
+#[derive(clap::Args)]
+pub struct TableOutput {
+    /// Where to write the table: a .csv, .tsv or .json file [default: standard output]
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+}
