@@ -11,6 +11,7 @@
 //! | `spectrum`, `filterbank`, `cepstrum` | the analysis, on the 16 frames at a time of `lanes` |
 //! | `normalisation` | the one estimate per file of level or channel |
 //! | `context` | stage two: deltas or splicing, and the affine transform |
+//! | `file` | frames as HTK and NumPy files |
 //!
 //! ```
 //! use diana_features::{Extractor, FrontEnd};
@@ -25,6 +26,7 @@ mod bandwidth;
 mod cepstrum;
 mod context;
 mod extractor;
+mod file;
 mod filterbank;
 mod front_end;
 mod htk_config;
@@ -36,6 +38,7 @@ mod waveform;
 
 pub use context::Context;
 pub use extractor::{AudioError, Extractor, Features, Perturbation};
+pub use file::{from_htk_file, to_htk_file, to_npy_file};
 pub use front_end::{Analysis, Conditioning, Energy, FRAME_MS, FrontEnd, InvalidFrontEnd};
 pub use htk_config::{ConfigError, ParameterKind};
 pub use normalisation::Normalisation;
