@@ -1,1 +1,34 @@
 //! HMM/GMM acoustic models, their vectorised scoring and their files.
+//!
+//! A [`Model`] joins a front end, an [`HmmSet`] and one [`Mixture`] per tied state. A [`Scorer`] turns a
+//! recording's features into [`Scores`], which is all that the decoder sees of the Gaussians.
+//!
+//! ```
+//! use diana_acoustic::{Hmm, HmmSet, Mixture, Model, Role, Scorer, StateId, Tying};
+//! use diana_features::{Features, FrontEnd};
+//! use ndarray::{Array1, Array2};
+//!
+//! let one_state = |name, role, state| Hmm::chain(name, role, vec![Tying::Fixed(StateId(state))], 0.6);
+//! let hmms = HmmSet::new(vec![one_state("a", Role::Phone, 0), one_state("sil", Role::Silence, 1)])?;
+//! let around = |mean| Mixture::single(Array1::from_elem(39, mean).view(), Array1::ones(39).view());
+//! let model = Model::new(FrontEnd::paper(16_000), hmms, vec![around(1.0), around(0.0)])?;
+//!
+//! let features = Features { frames: Array2::ones((1, 39)), blank_before: 0, blank_after: 0 };
+//! let scores = Scorer::new(&model).score(&features);
+//! assert!(scores.row(StateId(0))[0] > scores.row(StateId(1))[0]);
+//! # Ok::<(), String>(())
+//! ```
+
+mod file;
+mod hmm;
+mod mixture;
+mod model;
+mod scorer;
+mod scores;
+
+pub use file::{FORMAT_VERSION, MAX_MODEL_BYTES, ModelFault, ModelFileError};
+pub use hmm::{Context, Hmm, HmmId, HmmSet, MAX_HMMS, MAX_STATES_PER_HMM, Role, StateId, Tying};
+pub use mixture::Mixture;
+pub use model::Model;
+pub use scorer::{Panel, Scorer};
+pub use scores::Scores;

@@ -12,10 +12,14 @@
 //! assert!((diana_simd::arch().dispatch(Exp(1.0)) - std::f32::consts::E).abs() < 1e-5);
 //! ```
 
+mod aligned;
+
 use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 use std::sync::LazyLock;
 
 use pulp::{Arch, Simd};
+
+pub use aligned::Aligned;
 
 /// The widest vector of any supported processor, in `f32`s. Buffers padded to this suit them all.
 pub const MAX_LANES: usize = 16;

@@ -1,0 +1,108 @@
+//! An acoustic model: everything that turning a recording into scores needs, and how it was made.
+
+use diana_features::FrontEnd;
+use ndarray::Array2;
+
+use crate::{HmmSet, Mixture};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub front_end: FrontEnd,
+    pub hmms: HmmSet,
+    /// One per tied state.
+    pub mixtures: Vec<Mixture>,
+    /// The least variance that re-estimation may give each dimension.
+    pub variance_floor: Vec<f32>,
+    /// From speaker-adaptive training: sharper mixtures for the same states, which fit a speaker only
+    /// after a feature transform. Adaptation starts from them; decoding never uses them.
+    pub canonical: Option<Vec<Mixture>>,
+    /// The log probability of the column's [`Context`](crate::Context) after the row's, within a word.
+    pub phone_bigram: Option<Array2<f32>>,
+    /// Decision parameters that suit this model's score scale. This crate doesn't interpret them.
+    pub defaults: serde_json::Map<String, serde_json::Value>,
+    /// How the model was made, a sentence per step.
+    pub history: Vec<String>,
+}
+
+impl Model {
+    /// A model with no history or defaults, whose variances are floored at the smallest that it has.
+    pub fn new(front_end: FrontEnd, hmms: HmmSet, mixtures: Vec<Mixture>) -> Result<Self, String> {
+        let mut variance_floor = vec![f32::MAX; front_end.dimension()];
+        for variances in mixtures.iter().flat_map(|mixture| mixture.variances.outer_iter()) {
+            variance_floor.iter_mut().zip(variances).for_each(|(floor, &variance)| *floor = floor.min(variance));
+        }
+        let (canonical, phone_bigram, defaults, history) = Default::default();
+        let model = Self { front_end, hmms, mixtures, variance_floor, canonical, phone_bigram, defaults, history };
+        model.validate().map(|()| model)
+    }
+
+    pub fn gaussians(&self) -> usize {
+        self.mixtures.iter().map(Mixture::gaussians).sum()
+    }
+
+    /// Checks that the parts fit each other, and says which doesn't.
+    pub fn validate(&self) -> Result<(), String> {
+        self.front_end.validate().map_err(|fault| fault.to_string())?;
+        let (dimension, states) = (self.front_end.dimension(), self.hmms.state_count());
+        for mixtures in std::iter::once(&self.mixtures).chain(&self.canonical) {
+            if mixtures.len() != states {
+                return Err(format!("the HMMs use {states} states, but there are {} mixtures", mixtures.len()));
+            }
+            if let Some(state) = mixtures.iter().position(|mixture| !mixture.is_valid(dimension)) {
+                return Err(format!(
+                    "state {state} is not a mixture of Gaussians over the {dimension} numbers that the front end gives"
+                ));
+            }
+        }
+        if self.variance_floor.len() != dimension || !self.variance_floor.iter().all(|&floor| floor > 0.0) {
+            return Err("the variance floor doesn't fit the front end".to_owned());
+        }
+        let contexts = self.hmms.phones().len() + 1;
+        let is_bigram = |table: &Array2<f32>| {
+            table.dim() == (contexts, contexts) && table.iter().all(|log_p| (-1e3..=0.0).contains(log_p))
+        };
+        if !self.phone_bigram.iter().all(is_bigram) {
+            return Err("the phone bigram doesn't fit the phones".to_owned());
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::{Hmm, Role, StateId, Tying};
+
+    /// Two phones and silence, whose nine states have from one to nine Gaussians.
+    pub fn random_model(random: &mut impl RngExt) -> Model {
+        let front_end = FrontEnd::paper(16_000);
+        let hmms = [("a", Role::Phone), ("b", Role::Phone), ("sil", Role::Silence)].into_iter().zip(0..);
+        let hmms = hmms.map(|((name, role), index)| {
+            Hmm::chain(name, role, (0..3).map(|state| Tying::Fixed(StateId(3 * index + state))).collect(), 0.6)
+        });
+        let mixtures = (1..=9).map(|gaussians| {
+            let shape = (gaussians, front_end.dimension());
+            Mixture {
+                weights: vec![1.0 / gaussians as f32; gaussians],
+                means: Array2::from_shape_fn(shape, |_| random.random_range(-5.0..5.0)),
+                variances: Array2::from_shape_fn(shape, |_| random.random_range(0.5..20.0)),
+            }
+        });
+        let mixtures = mixtures.collect();
+        Model::new(front_end, HmmSet::new(hmms.collect()).unwrap(), mixtures).unwrap()
+    }
+
+    #[test]
+    fn parts_that_dont_fit_are_named() {
+        let model = random_model(&mut <rand_xoshiro::SplitMix64 as rand::SeedableRng>::seed_from_u64(3));
+        let mut negative_variance = model.clone();
+        negative_variance.mixtures[4].variances[[0, 0]] = -1.0;
+        assert!(negative_variance.validate().unwrap_err().contains("state 4"));
+
+        let mut skipping: Vec<Hmm> = model.hmms.into();
+        skipping[1].transitions.row_mut(1).assign(&ndarray::arr1(&[0.0, 0.5, 0.25, 0.25, 0.0]));
+        assert!(HmmSet::new(skipping).unwrap_err().contains("\"b\" skips"));
+    }
+}
