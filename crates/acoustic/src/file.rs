@@ -29,7 +29,9 @@ pub enum ModelFault {
     Unreadable(#[from] std::io::Error),
     #[error("this is not a diana model. Convert an HTK model first, with `diana model import`")]
     NotAModel,
-    #[error("the model has format version {0}, and this diana reads up to {FORMAT_VERSION}. Install a newer diana")]
+    #[error(
+        "the model has format version {0}, and this diana reads up to {FORMAT_VERSION}. Install a newer diana"
+    )]
     Newer(u32),
     #[error("the file is larger than the limit of 1 GB for a model")]
     TooLarge,
@@ -71,14 +73,17 @@ impl Model {
             return Err(ModelFault::Damaged("its contents don't match their checksum".to_owned()));
         }
         let (length, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
-        let (header, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(cut_off)?;
-        let header: Header = serde_json::from_slice(header).map_err(|fault| ModelFault::Damaged(fault.to_string()))?;
+        let (header, rest) =
+            rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(cut_off)?;
+        let header: Header =
+            serde_json::from_slice(header).map_err(|fault| ModelFault::Damaged(fault.to_string()))?;
         header.front_end.validate().map_err(|fault| ModelFault::Damaged(fault.to_string()))?;
 
         let mut floats = rest.as_chunks().0;
         let mut mixtures = |sizes: &[u16]| {
             let dimension = header.front_end.dimension();
-            let mixtures = sizes.iter().map(|&gaussians| take_mixture(&mut floats, gaussians.into(), dimension));
+            let mixtures =
+                sizes.iter().map(|&gaussians| take_mixture(&mut floats, gaussians.into(), dimension));
             mixtures.collect::<Option<Vec<_>>>().ok_or_else(cut_off)
         };
         let model = Self {
@@ -96,7 +101,8 @@ impl Model {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let sizes = |mixtures: &[Mixture]| mixtures.iter().map(|mixture| mixture.gaussians() as u16).collect();
+        let sizes =
+            |mixtures: &[Mixture]| mixtures.iter().map(|mixture| mixture.gaussians() as u16).collect();
         let header = Header {
             history: self.history.clone(),
             defaults: self.defaults.clone(),
@@ -108,7 +114,9 @@ impl Model {
             canonical_gaussians: self.canonical.as_deref().map(sizes),
         };
         let header = serde_json::to_vec(&header).expect("every key of the header is a string");
-        let mut bytes = [MAGIC, &FORMAT_VERSION.to_le_bytes()[..], &(header.len() as u32).to_le_bytes(), &header].concat();
+        let mut bytes =
+            [MAGIC, &FORMAT_VERSION.to_le_bytes()[..], &(header.len() as u32).to_le_bytes(), &header]
+                .concat();
         for mixture in self.mixtures.iter().chain(self.canonical.iter().flatten()) {
             for float in mixture.weights.iter().chain(&mixture.means).chain(&mixture.variances) {
                 bytes.extend_from_slice(&float.to_le_bytes());

@@ -50,6 +50,9 @@ impl Mixture {
             && self.weights.iter().all(|weight| (0.0..=1.001).contains(weight))
             && self.weights.iter().any(|&weight| weight > 0.0)
             && self.means.iter().fold(true, |valid, mean| valid & (mean.abs() < 1e6))
-            && self.variances.iter().fold(true, |valid, &variance| valid & (variance > 1e-12) & (variance < 1e12))
+            && self
+                .variances
+                .iter()
+                .fold(true, |valid, &variance| valid & (variance > 1e-12) & (variance < 1e12))
     }
 }

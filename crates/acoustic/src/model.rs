@@ -29,10 +29,14 @@ impl Model {
     pub fn new(front_end: FrontEnd, hmms: HmmSet, mixtures: Vec<Mixture>) -> Result<Self, String> {
         let mut variance_floor = vec![f32::MAX; front_end.dimension()];
         for variances in mixtures.iter().flat_map(|mixture| mixture.variances.outer_iter()) {
-            variance_floor.iter_mut().zip(variances).for_each(|(floor, &variance)| *floor = floor.min(variance));
+            variance_floor
+                .iter_mut()
+                .zip(variances)
+                .for_each(|(floor, &variance)| *floor = floor.min(variance));
         }
         let (canonical, phone_bigram, defaults, history) = Default::default();
-        let model = Self { front_end, hmms, mixtures, variance_floor, canonical, phone_bigram, defaults, history };
+        let model =
+            Self { front_end, hmms, mixtures, variance_floor, canonical, phone_bigram, defaults, history };
         model.validate().map(|()| model)
     }
 
@@ -46,7 +50,10 @@ impl Model {
         let (dimension, states) = (self.front_end.dimension(), self.hmms.state_count());
         for mixtures in std::iter::once(&self.mixtures).chain(&self.canonical) {
             if mixtures.len() != states {
-                return Err(format!("the HMMs use {states} states, but there are {} mixtures", mixtures.len()));
+                return Err(format!(
+                    "the HMMs use {states} states, but there are {} mixtures",
+                    mixtures.len()
+                ));
             }
             if let Some(state) = mixtures.iter().position(|mixture| !mixture.is_valid(dimension)) {
                 return Err(format!(
@@ -80,7 +87,12 @@ pub(crate) mod tests {
         let front_end = FrontEnd::paper(16_000);
         let hmms = [("a", Role::Phone), ("b", Role::Phone), ("sil", Role::Silence)].into_iter().zip(0..);
         let hmms = hmms.map(|((name, role), index)| {
-            Hmm::chain(name, role, (0..3).map(|state| Tying::Fixed(StateId(3 * index + state))).collect(), 0.6)
+            Hmm::chain(
+                name,
+                role,
+                (0..3).map(|state| Tying::Fixed(StateId(3 * index + state))).collect(),
+                0.6,
+            )
         });
         let mixtures = (1..=9).map(|gaussians| {
             let shape = (gaussians, front_end.dimension());

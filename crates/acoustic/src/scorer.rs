@@ -222,7 +222,8 @@ fn log_terms<S: Simd, const N: usize>(
             for gaussian in 0..GROUP {
                 let weight = simd.splat_f32s(weights[power][gaussian]);
                 for vector in 0..N {
-                    sums[gaussian][vector] = simd.mul_add_e_f32s(weight, values[vector], sums[gaussian][vector]);
+                    sums[gaussian][vector] =
+                        simd.mul_add_e_f32s(weight, values[vector], sums[gaussian][vector]);
                 }
             }
         }
@@ -247,8 +248,12 @@ mod tests {
     fn every_path_gives_the_density_by_its_definition() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
         let model = random_model(&mut random);
-        for (arch, length) in diana_simd::every_arch().into_iter().flat_map(|arch| [1, 17, 32, 93].map(|n| (arch, n))) {
-            let frames = Array2::from_shape_fn((length, model.front_end.dimension()), |_| random.random_range(-9.0..9.0));
+        for (arch, length) in
+            diana_simd::every_arch().into_iter().flat_map(|arch| [1, 17, 32, 93].map(|n| (arch, n)))
+        {
+            let frames = Array2::from_shape_fn((length, model.front_end.dimension()), |_| {
+                random.random_range(-9.0..9.0)
+            });
             let features = Features { frames, blank_before: 0, blank_after: 0 };
             let scores = Scorer { arch, ..Scorer::new(&model) }.score(&features);
             for (state, mixture) in model.mixtures.iter().enumerate() {

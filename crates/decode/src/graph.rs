@@ -97,17 +97,23 @@ impl Graph {
         };
         let mut right_contexts = vec![Vec::new(); slots.len()];
         for (slot, links) in links.iter().enumerate() {
-            links.iter().filter_map(|link| link.from).for_each(|from| right_contexts[from].push(context(Some(slot))));
+            links
+                .iter()
+                .filter_map(|link| link.from)
+                .for_each(|from| right_contexts[from].push(context(Some(slot))));
         }
 
-        let mut graph = Self { nodes: vec![Node::new(StateId(0), 0, 0)], arcs: vec![], first_arc: vec![], slots: vec![] };
+        let mut graph =
+            Self { nodes: vec![Node::new(StateId(0), 0, 0)], arcs: vec![], first_arc: vec![], slots: vec![] };
         let mut copies: Vec<Vec<Instance>> = Vec::with_capacity(slots.len());
         let ways_out = |copies: &[Vec<Instance>], link: &Link, next: Context| -> Vec<(usize, f32)> {
             let Some(from) = link.from else { return vec![(0, link.weight)] };
             let hmm = &hmms[slots[from].hmm];
             let fitting = copies[from].iter().filter(|copy| copy.contexts.iter().any(|pair| pair.1 == next));
             let exits = || (1..hmm.exit()).filter(|&position| hmm.transitions[[position, hmm.exit()]] > 0.0);
-            let way = |first: usize, position| (first + position - 1, link.weight + hmm.log_transition(position, hmm.exit()));
+            let way = |first: usize, position| {
+                (first + position - 1, link.weight + hmm.log_transition(position, hmm.exit()))
+            };
             fitting.flat_map(|copy| exits().map(move |position| way(copy.first_node, position))).collect()
         };
         for (index, slot) in slots.iter().enumerate() {
@@ -118,7 +124,11 @@ impl Graph {
                 for position in 1..hmm.exit() {
                     let to = copy.first_node + position - 1;
                     for from in (1..hmm.exit()).filter(|&from| hmm.transitions[[from, position]] > 0.0) {
-                        graph.add_arc((copy.first_node + from - 1, hmm.log_transition(from, position)), to, None);
+                        graph.add_arc(
+                            (copy.first_node + from - 1, hmm.log_transition(from, position)),
+                            to,
+                            None,
+                        );
                     }
                     if hmm.transitions[[0, position]] == 0.0 {
                         continue;
@@ -209,12 +219,14 @@ impl Graph {
 
     fn index_arcs(&mut self) {
         let end = self.nodes.len() as u32;
-        self.first_arc = (0..end + 2).map(|node| self.arcs.partition_point(|arc| arc.to < node) as u32).collect();
+        self.first_arc =
+            (0..end + 2).map(|node| self.arcs.partition_point(|arc| arc.to < node) as u32).collect();
         // Only the arcs back inside a silence model need a second sweep.
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for arc in self.arcs.iter().rev() {
-                let frames = self.nodes.get(arc.to as usize).map_or(0, |to| to.frames_to_end.saturating_add(1));
+                let frames =
+                    self.nodes.get(arc.to as usize).map_or(0, |to| to.frames_to_end.saturating_add(1));
                 let from = &mut self.nodes[arc.from as usize];
                 changed |= frames < from.frames_to_end;
                 from.frames_to_end = from.frames_to_end.min(frames);
@@ -246,7 +258,11 @@ fn link_slots(hmms: &HmmSet, stretches: &[Stretch]) -> (Vec<Slot>, Vec<Vec<Link>
                 let mut after = vec![Link { from: Some(slots.len()), skipped: None, weight: 0.0 }];
                 if is_tee(&hmms[hmm]) {
                     let tee = hmms[hmm].log_transition(0, hmms[hmm].exit());
-                    after.extend(open.iter().map(|link| Link { skipped: Some(hmm), weight: link.weight + tee, ..*link }));
+                    after.extend(open.iter().map(|link| Link {
+                        skipped: Some(hmm),
+                        weight: link.weight + tee,
+                        ..*link
+                    }));
                 }
                 slots.push(Slot { hmm, stretch, alternative });
                 links.push(std::mem::replace(&mut open, after));

@@ -92,7 +92,12 @@ struct Trellis {
     subtracted: f64,
 }
 
-fn forward(graph: &Graph, emissions: &mut impl Emissions, beam: f32, join: impl Fn(f32, f32) -> f32) -> Option<Trellis> {
+fn forward(
+    graph: &Graph,
+    emissions: &mut impl Emissions,
+    beam: f32,
+    join: impl Fn(f32, f32) -> f32,
+) -> Option<Trellis> {
     let frames = emissions.frames();
     let mut trellis = Trellis { alphas: vec![0.0], columns: vec![(0, 0..1)], subtracted: 0.0 };
     let mut previous = vec![f32::NEG_INFINITY; graph.nodes.len()];
@@ -105,7 +110,8 @@ fn forward(graph: &Graph, emissions: &mut impl Emissions, beam: f32, join: impl 
         let mut best = f32::NEG_INFINITY;
         column.clear();
         for index in first as usize..end as usize {
-            let ways_in = graph.arcs[graph.arcs_into(index)].iter().map(|arc| previous[arc.from as usize] + arc.weight);
+            let ways_in =
+                graph.arcs[graph.arcs_into(index)].iter().map(|arc| previous[arc.from as usize] + arc.weight);
             let (node, arriving) = (&graph.nodes[index], ways_in.reduce(&join).unwrap_or(f32::NEG_INFINITY));
             // Dropping what can't finish in time means that the beam always holds a complete path.
             let alive = arriving > f32::NEG_INFINITY && node.frames_to_end <= frames_left;
@@ -116,7 +122,8 @@ fn forward(graph: &Graph, emissions: &mut impl Emissions, beam: f32, join: impl 
         for alpha in &mut column {
             *alpha = if *alpha - best > -beam { *alpha - best } else { f32::NEG_INFINITY };
         }
-        let mut kept = column.iter().position(|alpha| alpha.is_finite())?..column.iter().rposition(|alpha| alpha.is_finite())? + 1;
+        let mut kept = column.iter().position(|alpha| alpha.is_finite())?
+            ..column.iter().rposition(|alpha| alpha.is_finite())? + 1;
         while kept.len() > MAX_ACTIVE_NODES {
             if column[kept.start] < column[kept.end - 1] { kept.start += 1 } else { kept.end -= 1 }
         }
@@ -132,19 +139,34 @@ fn forward(graph: &Graph, emissions: &mut impl Emissions, beam: f32, join: impl 
 
 impl Trellis {
     fn backward(&self, graph: &Graph, paths: Paths) -> Alignment {
-        let mut alignment = Alignment { log_likelihood: self.subtracted, visits: vec![], arc_counts: vec![0.0; graph.arcs.len()] };
+        let mut alignment = Alignment {
+            log_likelihood: self.subtracted,
+            visits: vec![],
+            arc_counts: vec![0.0; graph.arcs.len()],
+        };
         let end = graph.nodes.len();
         let (mut later, mut earlier) = (vec![(end, 1.0)], Vec::<(usize, f32)>::new());
         let mut odds = Vec::new();
         for (time, (first, values)) in self.columns.iter().enumerate().rev() {
             let alphas = &self.alphas[values.clone()];
-            let alpha = |node: u32| alphas.get((node as usize).wrapping_sub(*first)).copied().unwrap_or(f32::NEG_INFINITY);
+            let alpha = |node: u32| {
+                alphas.get((node as usize).wrapping_sub(*first)).copied().unwrap_or(f32::NEG_INFINITY)
+            };
             for (node, share) in later.drain(..) {
                 odds.clear();
-                odds.extend(graph.arcs_into(node).map(|arc| (arc, alpha(graph.arcs[arc].from) + graph.arcs[arc].weight)));
-                let (best_arc, best) = odds.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).expect("a node was reached");
-                odds.retain(|&(arc, score)| arc == best_arc || paths == Paths::All && score - best > NEGLIGIBLE_SHARE.ln());
-                odds.iter_mut().for_each(|(arc, score)| *score = if *arc == best_arc { 1.0 } else { (*score - best).exp() });
+                odds.extend(
+                    graph
+                        .arcs_into(node)
+                        .map(|arc| (arc, alpha(graph.arcs[arc].from) + graph.arcs[arc].weight)),
+                );
+                let (best_arc, best) =
+                    odds.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).expect("a node was reached");
+                odds.retain(|&(arc, score)| {
+                    arc == best_arc || paths == Paths::All && score - best > NEGLIGIBLE_SHARE.ln()
+                });
+                odds.iter_mut().for_each(|(arc, score)| {
+                    *score = if *arc == best_arc { 1.0 } else { (*score - best).exp() }
+                });
                 let total: f32 = odds.iter().map(|way| way.1).sum();
                 if node == end {
                     alignment.log_likelihood += f64::from(best + total.ln());
@@ -160,7 +182,11 @@ impl Trellis {
             }
             later.extend(earlier.drain(..).filter(|&(_, share)| share > NEGLIGIBLE_SHARE));
             if let Some(frame) = (time as u32).checked_sub(1) {
-                alignment.visits.extend(later.iter().map(|&(node, share)| Visit { frame, node: node as u32, share }));
+                alignment.visits.extend(later.iter().map(|&(node, share)| Visit {
+                    frame,
+                    node: node as u32,
+                    share,
+                }));
             }
         }
         alignment.visits.reverse();
@@ -209,14 +235,23 @@ mod tests {
     }
 
     /// The score of every way to share the frames from `start` among `sequence[index..]`.
-    fn every_path(hmms: &HmmSet, scores: &Scores, sequence: &[HmmId], index: usize, start: usize) -> Vec<f32> {
+    fn every_path(
+        hmms: &HmmSet,
+        scores: &Scores,
+        sequence: &[HmmId],
+        index: usize,
+        start: usize,
+    ) -> Vec<f32> {
         let Some(&id) = sequence.get(index) else { return vec![0.0; usize::from(start == scores.frames())] };
         let context = |index: usize| sequence.get(index).map_or(hmms.edge(), |&id| hmms.context_of(id));
         let hmm = &hmms[id];
         let row = scores.row(hmm.states[0].state(context(index.wrapping_sub(1)), context(index + 1)));
         let paths = (start + 1..=scores.frames()).flat_map(|end| {
             let stays = (end - start - 1) as f32 * hmm.log_transition(1, 1);
-            let own = hmm.log_transition(0, 1) + stays + hmm.log_transition(1, 2) + row[start..end].iter().sum::<f32>();
+            let own = hmm.log_transition(0, 1)
+                + stays
+                + hmm.log_transition(1, 2)
+                + row[start..end].iter().sum::<f32>();
             every_path(hmms, scores, sequence, index + 1, end).into_iter().map(move |rest| own + rest)
         });
         paths.collect()
@@ -233,9 +268,19 @@ mod tests {
             let mut paths = Vec::new();
             for choices in 0..32 {
                 let chosen = |bit: usize| (choices >> bit) & 1;
-                let parts = [&[SIL][..chosen(0)], &words[0][chosen(1)], &[SP][..chosen(2)], &words[1][chosen(3)], &[SIL][..chosen(4)]];
+                let parts = [
+                    &[SIL][..chosen(0)],
+                    &words[0][chosen(1)],
+                    &[SP][..chosen(2)],
+                    &words[1][chosen(3)],
+                    &[SIL][..chosen(4)],
+                ];
                 let tee = if chosen(2) == 0 { hmms[SP].log_transition(0, 2) } else { 0.0 };
-                paths.extend(every_path(&hmms, &scores, &parts.concat(), 0, 0).into_iter().map(|path| f64::from(path + tee)));
+                paths.extend(
+                    every_path(&hmms, &scores, &parts.concat(), 0, 0)
+                        .into_iter()
+                        .map(|path| f64::from(path + tee)),
+                );
             }
             let graph = Graph::utterance(&hmms, words.clone());
             let best = align(&graph, &mut &scores, Paths::Best, f32::INFINITY).unwrap();
@@ -243,7 +288,9 @@ mod tests {
             assert_eq!(best.segments(&graph).iter().map(|segment| segment.frames.len()).sum::<usize>(), 8);
 
             let all = align(&graph, &mut &scores, Paths::All, f32::INFINITY).unwrap();
-            assert!((all.log_likelihood - paths.iter().map(|path| path.exp()).sum::<f64>().ln()).abs() < 1e-3);
+            assert!(
+                (all.log_likelihood - paths.iter().map(|path| path.exp()).sum::<f64>().ln()).abs() < 1e-3
+            );
             assert!((all.visits.iter().map(|visit| visit.share).sum::<f32>() - 8.0).abs() < 1e-2);
         }
     }
