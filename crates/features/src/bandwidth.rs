@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use realfft::{RealFftPlanner, RealToComplex};
 
-/// Just under the edge of a telephone channel.
-const BELOW_HZ: Range<f32> = 2_400.0..3_400.0;
+/// Just under 4 kHz.
+const BELOW_HZ: Range<f32> = 3_125.0..3_850.0;
 /// Clear of the skirt of any resampler's filter.
-const ABOVE_HZ: Range<f32> = 4_500.0..6_000.0;
-const CLIFF_DB: f32 = 45.0;
+const ABOVE_HZ: Range<f32> = 5_000.0..7_500.0;
+/// Recorded and synthetic words fall by up to 33 dB between the bands, and upsampled ones by 51 dB or more.
+const CLIFF_DB: f32 = 42.0;
 /// A sample of the file is enough, and keeps the cost small.
 const MOST_FRAMES: usize = 48;
 
@@ -25,7 +26,7 @@ impl CliffDetector {
     /// `None` for a front end that makes little use of the band above the cliff.
     pub fn new(sample_rate: u32, high_hz: f64) -> Option<Self> {
         let len = (sample_rate as usize / 64).next_power_of_two();
-        (high_hz >= f64::from(ABOVE_HZ.end)).then(|| Self {
+        (high_hz > f64::from(ABOVE_HZ.start) && sample_rate as f32 >= 2.0 * ABOVE_HZ.end).then(|| Self {
             fft: RealFftPlanner::new().plan_fft_forward(len),
             window: (0..len).map(|n| (PI * n as f32 / len as f32).sin().powi(4)).collect(),
             bin_hz: sample_rate as f32 / len as f32,
