@@ -2,19 +2,20 @@
 
 use std::ops::Range;
 
+use diana_formats::{Error, Result, quoted};
 use rustc_hash::FxHashMap;
 
 use crate::lexicon::widen;
-use crate::{Error, Lexicon, PhoneId, normalise_word};
+use crate::{Lexicon, PhoneId, normalise_word};
 
 /// The most pronunciations that a lexicon may have.
-pub const MAX_ENTRIES: usize = 5_000_000;
+const MAX_ENTRIES: usize = 5_000_000;
 /// The most phones in one pronunciation.
-pub const MAX_WORD_PHONES: usize = 100;
+pub(crate) const MAX_WORD_PHONES: usize = 100;
 /// The most entries with one spelling.
-pub const MAX_VARIANTS: usize = 1000;
+const MAX_VARIANTS: usize = 1000;
 /// The most distinct phones.
-pub const MAX_PHONES: usize = 4096;
+const MAX_PHONES: usize = 4096;
 const MAX_SPELLING_BYTES: usize = 500;
 
 pub(crate) struct LexiconBuilder {
@@ -51,28 +52,35 @@ impl LexiconBuilder {
         phones: impl Iterator<Item = &'a str>,
         count: Option<f64>,
         line: usize,
-    ) -> Result<(), Error> {
+    ) -> Result<()> {
         let first_phone = self.phones.len();
         for name in phones.take(MAX_WORD_PHONES + 1) {
             let id = self.phone_id(name);
             self.phones.push(id);
         }
         let length = self.phones.len() - first_phone;
-        let problem = if length == 0 {
-            Some("has no phones. Write them after the word, separated by spaces".to_owned())
-        } else if length > MAX_WORD_PHONES {
-            Some(format!("has more than {MAX_WORD_PHONES} phones. Give each pronunciation a line of its own"))
-        } else if word.len() > MAX_SPELLING_BYTES {
-            Some("is too long for a word. Is this file a lexicon?".to_owned())
-        } else if self.phone_names.len() > MAX_PHONES {
-            Some(format!("takes the lexicon past {MAX_PHONES} different phones. Separate phones by spaces"))
-        } else if self.entries.len() == MAX_ENTRIES {
-            Some(format!("takes the lexicon past its limit of {MAX_ENTRIES} pronunciations"))
-        } else {
-            None
+        let refuse = |problem: String, remedy: &str| {
+            Err(entry_error(&self.source, line, word, &problem).remedy(remedy))
         };
-        if let Some(problem) = problem {
-            return Err(Error::entry(&self.source, line, word, problem));
+        if length == 0 {
+            return refuse("has no phones".into(), "Write them after the word, separated by spaces.");
+        } else if length > MAX_WORD_PHONES {
+            return refuse(
+                format!("has more than {MAX_WORD_PHONES} phones"),
+                "Give each pronunciation its own line.",
+            );
+        } else if word.is_empty() || word.len() > MAX_SPELLING_BYTES {
+            return refuse("cannot be a word".into(), "Start each line with a word, followed by its phones.");
+        } else if self.phone_names.len() > MAX_PHONES {
+            return refuse(
+                format!("takes the lexicon past {MAX_PHONES} phones"),
+                "Separate phones by spaces.",
+            );
+        } else if self.entries.len() == MAX_ENTRIES {
+            return refuse(
+                format!("takes the lexicon past {MAX_ENTRIES} pronunciations"),
+                "Use fewer words.",
+            );
         }
         let first_byte = self.spellings.len() as u32;
         self.spellings.push_str(&normalise_word(word));
@@ -85,12 +93,16 @@ impl LexiconBuilder {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Lexicon {
+    pub fn finish(mut self) -> Result<Lexicon> {
         let spelling = |entry: &Entry| &self.spellings[widen(&entry.spelling)];
         // A stable sort keeps a word's pronunciations in the file's order, and is linear on a sorted file.
         self.entries.sort_by(|a, b| spelling(a).cmp(spelling(b)));
         let mut lexicon = Lexicon::empty(self.source, self.phone_names);
         for entries in self.entries.chunk_by(|a, b| spelling(a) == spelling(b)) {
+            if let Some(extra) = entries.get(MAX_VARIANTS) {
+                let problem = format!("has more than {MAX_VARIANTS} pronunciations");
+                return Err(entry_error(&lexicon.source, extra.line as usize, spelling(extra), &problem));
+            }
             // Tables repeat a word's count beside each of its pronunciations.
             let count = entries.iter().map(|entry| entry.count).fold(0.0, f64::max);
             lexicon.push_word(spelling(&entries[0]), count);
@@ -98,7 +110,7 @@ impl LexiconBuilder {
                 lexicon.push_pronunciation(&self.phones[widen(&entry.phones)], entry.line);
             }
         }
-        lexicon
+        Ok(lexicon)
     }
 
     fn phone_id(&mut self, name: &str) -> PhoneId {
@@ -110,4 +122,8 @@ impl LexiconBuilder {
         self.phone_names.push(name.to_owned());
         id
     }
+}
+
+pub(crate) fn entry_error(source: &str, line: usize, word: &str, problem: &str) -> Error {
+    Error::new(source, format!("{} {problem}", quoted(word))).line(line)
 }

@@ -68,7 +68,7 @@ impl Lexicon {
             let added = builder.add(word.as_ref(), phones.as_ref().split_whitespace(), None, index + 1);
             added.unwrap_or_else(|error| panic!("{error}"));
         }
-        builder.finish()
+        builder.finish().unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// The file that the words came from, or the name of a bundled lexicon.

@@ -1,6 +1,11 @@
 //! Reconciles a lexicon's phone names with a model's, which may differ in letter case and stress digits.
 
-use crate::{Error, Lexicon, PhoneId, PronunciationId};
+use std::collections::BTreeSet;
+
+use diana_formats::{Error, closest, quoted};
+
+use crate::builder::entry_error;
+use crate::{Lexicon, PhoneId, PronunciationId};
 
 const ARPABET_VOWELS: [&str; 19] = [
     "AA", "AE", "AH", "AO", "AW", "AX", "AXR", "AY", "EH", "ER", "EY", "IH", "IX", "IY", "OW", "OY", "UH",
@@ -50,6 +55,12 @@ impl Lexicon {
         self.translate(&self.match_phones(&names), names)
     }
 
+    /// The ids of space-separated phone names, reconciled as a lexicon's are. The error is a name with no match.
+    pub fn parse_phones<'a>(&self, phones: &'a str) -> Result<Vec<PhoneId>, &'a str> {
+        let id = |name| match_phone(name, &self.phone_names).map(|found| found.plain).ok_or(name);
+        phones.split_whitespace().map(id).collect()
+    }
+
     fn match_phones(&self, names: &[String]) -> Vec<Option<Match>> {
         self.phone_names.iter().map(|name| match_phone(name, names)).collect()
     }
@@ -71,9 +82,9 @@ impl Lexicon {
             first_use.iter().zip(&self.phone_names).filter_map(|(id, name)| Some(((*id)?, name))).collect();
         uses.sort_by_key(|&(id, _)| self.line(id));
         let error = |(id, name): (PronunciationId, &String)| {
-            let problem =
-                format!("uses the phone \"{name}\", which the model lacks. {}", advice(name, names));
-            Error::entry(&self.source, self.line(id) as usize, self.spelling(self.word_of(id)), problem)
+            let problem = format!("uses the phone {}, which the model lacks", quoted(name));
+            let word = self.spelling(self.word_of(id));
+            entry_error(&self.source, self.line(id) as usize, word, &problem).remedy(advice(name, names))
         };
         uses.into_iter().map(error).collect()
     }
@@ -136,22 +147,13 @@ fn without_digit(name: &str) -> &str {
 }
 
 fn advice(name: &str, names: &[String]) -> String {
-    let wanted = without_digit(name).to_lowercase();
-    let sorted = |text: &str| {
-        let mut letters: Vec<_> = text.chars().collect();
-        letters.sort_unstable();
-        letters
-    };
-    // With names of two letters many are one edit away, so swapped letters come first.
-    let distance = |name: &String| {
-        let name = without_digit(name).to_lowercase();
-        (strsim::osa_distance(&name, &wanted), sorted(&name) != sorted(&wanted))
-    };
-    match names.iter().min_by_key(|name| distance(name)) {
-        Some(nearest) if distance(nearest).0 < wanted.chars().count().min(3) => {
-            format!("Did you mean \"{nearest}\"?")
-        }
-        _ => format!("Its phones are: {}", names.join(" ")),
+    let letters = |name: &str| without_digit(name).to_lowercase().chars().collect::<BTreeSet<_>>();
+    let (wanted, known) = (letters(name), || names.iter().map(String::as_str));
+    // Among names of two letters many are one edit away, so swapped letters come first.
+    let swapped = known().find(|other| letters(other) == wanted);
+    match swapped.or_else(|| closest(name, known()).filter(|_| wanted.len() > 1)) {
+        Some(nearest) => format!("Did you mean {}?", quoted(nearest)),
+        None => format!("Its phones are: {}.", names.join(" ")),
     }
 }
 
