@@ -16,12 +16,27 @@ pub struct Error {
     pub cause: String,
     /// What to do about it: a whole sentence.
     pub remedy: Option<String>,
-    io_kind: Option<io::ErrorKind>,
+    pub kind: ErrorKind,
+}
+
+/// The few causes that a caller may want to treat differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    Io(io::ErrorKind),
+    /// A recording is longer than the caller allowed.
+    TooLong,
+    Other,
 }
 
 impl Error {
     pub fn new(file: impl AsRef<Path>, cause: impl Into<String>) -> Self {
-        Self { file: file.as_ref().into(), place: None, cause: cause.into(), remedy: None, io_kind: None }
+        Self {
+            file: file.as_ref().into(),
+            place: None,
+            cause: cause.into(),
+            remedy: None,
+            kind: ErrorKind::Other,
+        }
     }
 
     /// A failure of the operating system to read or write `file`.
@@ -34,9 +49,9 @@ impl Error {
             }
             IsADirectory => ("this is a folder", "Name a file."),
             StorageFull | QuotaExceeded => ("the disk is full", "Free some space, or write to another disk."),
-            kind => return Self { io_kind: Some(kind), ..Self::new(file, error.to_string()) },
+            kind => return Self { kind: ErrorKind::Io(kind), ..Self::new(file, error.to_string()) },
         };
-        Self { io_kind: Some(error.kind()), ..Self::new(file, cause).remedy(remedy) }
+        Self { kind: ErrorKind::Io(error.kind()), ..Self::new(file, cause).remedy(remedy) }
     }
 
     /// Places the error on a line, counted from 1.
@@ -54,7 +69,7 @@ impl Error {
 
     /// Whether the reader of our output went away, as `head` does. That is no failure.
     pub fn is_closed_pipe(&self) -> bool {
-        self.io_kind == Some(io::ErrorKind::BrokenPipe)
+        self.kind == ErrorKind::Io(io::ErrorKind::BrokenPipe)
     }
 }
 

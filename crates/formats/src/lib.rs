@@ -6,6 +6,8 @@
 //! | `text` | bytes to text, in whatever encoding they were saved |
 //! | `audio` | finding, reading and writing recordings |
 //! | `table` | reading tables as spreadsheets save them, and writing tidy ones |
+//! | `items` | MALD-style tables that name the item in each recording |
+//! | `textgrid` | Praat TextGrids, read and written |
 //! | `output` | files that are written whole or not at all, and never over an input |
 //!
 //! ```
@@ -20,12 +22,16 @@
 
 mod audio;
 mod error;
+mod items;
 mod output;
 mod table;
 mod text;
+mod textgrid;
 
 pub use audio::{Audio, AudioFiles, find_audio};
-pub use error::{Error, Result, closest, quoted};
+pub use error::{Error, ErrorKind, Result, closest, quoted};
+pub use items::ItemTable;
 pub use output::{Output, OutputFile, OutputFolder, output_names};
 pub use table::{Column, Row, RowFormat, Rows, Table, TableWriter};
 pub use text::{decode_text, read_bytes, read_text};
+pub use textgrid::{Interval, TextGrid, Tier, TierKind};

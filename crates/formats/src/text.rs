@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use crate::{Error, Result};
 
 /// A lexicon of a million words takes 30 MB.
-const MAX_TEXT_BYTES: u64 = 512 << 20;
+pub(crate) const MAX_TEXT_BYTES: u64 = 512 << 20;
 
 /// Reads a text file in whatever encoding it was saved. Every line of the result ends in `\n` alone.
 pub fn read_text(path: &Path) -> Result<String> {

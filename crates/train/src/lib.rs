@@ -1,1 +1,3 @@
 //! Corpora, Baum-Welch training, state tying and speaker adaptation.
+
+pub mod corpus;

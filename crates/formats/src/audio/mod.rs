@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub use find::{AudioFiles, find_audio};
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// One channel of sound.
 #[derive(Clone, Debug, PartialEq)]
@@ -160,7 +160,7 @@ impl Source<'_> {
         let seconds = frames as f64 / f64::from(sample_rate);
         if seconds > limit {
             let cause = format!("the recording lasts {seconds:.1} s or more, over the limit of {limit:.0} s");
-            return Err(self.error(cause).remedy(
+            return Err(Error { kind: ErrorKind::TooLong, ..self.error(cause) }.remedy(
                 "Cut it into one file for each stimulus or utterance (in Praat: Extract non-empty intervals).",
             ));
         }

@@ -1,0 +1,188 @@
+//! A corpus: recordings, who speaks in them, and what they say.
+//!
+//! A recording's words come from a `.lab`, `.txt` or `.TextGrid` beside it, else from a table, else from its
+//! name. Its speaker is its folder, or its TextGrid tier. Finding a corpus reads no audio.
+
+mod folder;
+mod recording;
+mod tiers;
+mod transcript;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use diana_formats::{Error, ItemTable, Result, TextGrid, find_audio, quoted, read_text};
+use diana_lexicon::Lexicon;
+use rayon::prelude::*;
+
+use folder::{Folder, Transcript};
+pub use recording::{Excerpts, MAX_UTTERANCE_SECONDS, Recording, Span, Unusable, Utterance};
+pub use tiers::aligned_tier_names;
+pub use transcript::is_noise_mark;
+
+/// Everything found under some paths. Each recording there is in `recordings` or has an entry in `problems`.
+#[derive(Clone, Debug, Default)]
+pub struct Corpus {
+    pub recordings: Vec<Recording>,
+    /// The speakers' names, in the order first met.
+    pub speakers: Vec<String>,
+    /// Inputs that cannot be used, each with its cause.
+    pub problems: Vec<Error>,
+    /// What was passed over on purpose, such as a tier of comments.
+    pub notes: Vec<Error>,
+    /// Every recording and transcript found, which no output may replace.
+    pub inputs: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct CorpusOptions {
+    /// Ignore transcripts: each recording is one utterance with no words.
+    pub unlabelled: bool,
+    /// Keep the TextGrid intervals that are clipped, which training is better without.
+    pub keep_clipped: bool,
+    /// A table of the item in each recording. Without it, one that is named as MALD's is looked for.
+    pub item_table: Option<PathBuf>,
+}
+
+/// A word of the transcripts that the lexicon lacks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownWord<'a> {
+    pub word: &'a str,
+    pub count: usize,
+    /// The transcript in which it first occurs.
+    pub first_in: &'a Path,
+}
+
+impl Corpus {
+    /// Searches files and folders for recordings and their transcripts.
+    pub fn find(paths: &[PathBuf], lexicon: &Lexicon, options: &CorpusOptions) -> Self {
+        let found = find_audio(paths);
+        let mut corpus = Self { problems: found.problems, inputs: found.files.clone(), ..Self::default() };
+        let mut finder = Finder { lexicon, options, folders: HashMap::new(), items: None };
+        for file in &found.files {
+            finder.folders.entry(folder_of(file)).or_insert_with(|| Folder::list(folder_of(file)));
+        }
+        if !options.unlabelled {
+            let table = options.item_table.clone().or_else(|| ItemTable::find_near(paths));
+            match table.as_deref().map(ItemTable::read).transpose() {
+                Ok(items) => finder.items = table.clone().zip(items),
+                Err(problem) => corpus.problems.push(problem),
+            }
+            corpus.inputs.extend(table);
+            corpus.notes.extend(folder::orphans(&found.files, &found.others));
+        }
+
+        let described: Vec<_> = found.files.par_iter().map(|file| finder.describe(file)).collect();
+        let mut speakers = HashMap::new();
+        for (file, (recording, notes)) in found.files.iter().zip(described) {
+            corpus.inputs.extend(finder.folders[folder_of(file)].transcripts_of(file).map(Path::to_owned));
+            corpus.notes.extend(notes);
+            match recording {
+                Ok(recording) => corpus.add(recording, &mut speakers),
+                Err(problem) => corpus.problems.push(problem),
+            }
+        }
+        corpus
+    }
+
+    pub fn utterances(&self) -> impl Iterator<Item = (&Recording, &Utterance)> {
+        self.recordings.iter().flat_map(|recording| recording.utterances.iter().map(move |u| (recording, u)))
+    }
+
+    /// The words that `lexicon` lacks, most frequent first. Marks such as `[laughter]` are not words.
+    pub fn unknown_words(&self, lexicon: &Lexicon) -> Vec<UnknownWord<'_>> {
+        let mut unknown = HashMap::new();
+        for (recording, utterance) in self.utterances() {
+            for word in
+                utterance.words.iter().filter(|word| lexicon.find(word).is_none() && !is_noise_mark(word))
+            {
+                let first_in = recording.transcript.as_deref().unwrap_or(&recording.path);
+                unknown.entry(word).or_insert(UnknownWord { word, count: 0, first_in }).count += 1;
+            }
+        }
+        let mut unknown: Vec<_> = unknown.into_values().collect();
+        unknown.sort_by_key(|entry| (std::cmp::Reverse(entry.count), entry.word));
+        unknown
+    }
+
+    fn add(&mut self, mut recording: Recording, speakers: &mut HashMap<String, usize>) {
+        let folder = folder_of(&recording.path);
+        for utterance in &mut recording.utterances {
+            // Tiers called "A" in two folders are rarely one person.
+            let name = match &utterance.tier {
+                Some(tier) => format!("{} ({tier})", folder.display()),
+                None => folder.display().to_string(),
+            };
+            utterance.speaker = *speakers.entry(name).or_insert_with_key(|name| {
+                self.speakers.push(name.clone());
+                self.speakers.len() - 1
+            });
+        }
+        self.recordings.push(recording);
+    }
+}
+
+/// What is needed to work out the utterances of any one recording.
+struct Finder<'a> {
+    lexicon: &'a Lexicon,
+    options: &'a CorpusOptions,
+    folders: HashMap<&'a Path, Folder>,
+    items: Option<(PathBuf, ItemTable)>,
+}
+
+impl Finder<'_> {
+    fn describe(&self, path: &Path) -> (Result<Recording>, Vec<Error>) {
+        let mut notes = Vec::new();
+        let recording = self.transcribe(path, &mut notes).map(|(transcript, utterances)| Recording {
+            path: path.into(),
+            transcript: transcript.map(Path::to_owned),
+            utterances,
+            keep_clipped: self.options.keep_clipped,
+        });
+        (recording, notes)
+    }
+
+    fn transcribe(&self, path: &Path, notes: &mut Vec<Error>) -> Result<(Option<&Path>, Vec<Utterance>)> {
+        let whole_file = |words| vec![Utterance::new(words, self.lexicon)];
+        if self.options.unlabelled {
+            return Ok((None, whole_file(Vec::new())));
+        }
+        let (source, text) = match self.folders[folder_of(path)].transcript_of(path)? {
+            Some(Transcript::TextGrid(source)) => {
+                let utterances = tiers::utterances(source, &TextGrid::read(source)?, self.lexicon, notes)?;
+                return Ok((Some(source), utterances));
+            }
+            Some(Transcript::Text(source)) => (source, transcript::without_times(&read_text(source)?)),
+            Some(Transcript::Listed(source, text)) => (source, text.to_owned()),
+            None => {
+                match self.items.as_ref().and_then(|(source, items)| Some((source, items.item_of(path)?))) {
+                    Some((source, item)) => (source.as_path(), item.to_owned()),
+                    None => return Ok((None, whole_file(self.words_in_name(path)?))),
+                }
+            }
+        };
+        let words = transcript::words(&text, self.lexicon);
+        if words.is_empty() {
+            return Err(Error::new(path, format!("its transcript, {}, has no words", source.display()))
+                .remedy("Write there what is said."));
+        }
+        Ok((Some(source), whole_file(words)))
+    }
+
+    /// Digits are never dropped from a name, or `track_01.wav` would be taken to say "track".
+    fn words_in_name(&self, path: &Path) -> Result<Vec<String>> {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let known = |text: &str| {
+            let words = transcript::words(text, self.lexicon);
+            (!words.is_empty() && words.iter().all(|word| self.lexicon.find(word).is_some())).then_some(words)
+        };
+        known(&name).or_else(|| known(&name.replace('_', " "))).ok_or_else(|| {
+            Error::new(path, format!("there is no transcript, and {} is not in the lexicon", quoted(&name)))
+                .remedy("Put its words in a .lab, .txt or .TextGrid file of the same name.")
+        })
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

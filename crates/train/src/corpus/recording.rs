@@ -1,0 +1,168 @@
+//! A recording of a corpus, and the samples of each of its utterances.
+
+use std::path::PathBuf;
+use std::slice;
+
+use diana_formats::{Audio, Error, ErrorKind, Result, quoted};
+use diana_lexicon::Lexicon;
+
+/// The time and memory that aligning an utterance takes grow faster than its length.
+pub const MAX_UTTERANCE_SECONDS: f64 = 180.0;
+const MAX_RECORDING_SECONDS: f64 = 6.0 * 3600.0;
+/// An interval with a larger share of its samples clipped is left out.
+const CLIPPED_SHARE: f64 = 0.001;
+/// A TextGrid made for another copy of a recording may overrun this one a little.
+const OVERRUN_SECONDS: f64 = 0.1;
+/// A phone takes three frames of 10 ms, and the last frame's window reaches 15 ms further.
+const PHONE_SECONDS: f64 = 0.03;
+const WINDOW_OVERHANG_SECONDS: f64 = 0.015;
+
+#[derive(Clone, Debug)]
+pub struct Recording {
+    pub path: PathBuf,
+    /// The file that gave its words, unless they came from its name.
+    pub transcript: Option<PathBuf>,
+    /// At least one: the whole recording, or a TextGrid's intervals by time.
+    pub utterances: Vec<Utterance>,
+    pub(super) keep_clipped: bool,
+}
+
+/// A stretch of one speaker's speech.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Utterance {
+    /// `None` for the whole recording.
+    pub span: Option<Span>,
+    /// An index into the corpus's speakers.
+    pub speaker: usize,
+    /// The speaker's name, if a TextGrid tier gave one.
+    pub tier: Option<String>,
+    /// As the lexicon spells them. Those that it lacks are kept, and so are marks such as `[laughter]`.
+    pub words: Vec<String>,
+    pub(super) fewest_phones: usize,
+}
+
+/// Seconds from the start of a recording.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub start: f64,
+    pub end: f64,
+}
+
+/// Why an utterance has no samples.
+#[derive(Clone, Debug)]
+pub enum Unusable {
+    /// Something is wrong that the user should mend.
+    Fault(Error),
+    /// A clipped interval of a longer recording, left out on purpose.
+    Clipped(Error),
+}
+
+/// A recording in memory, which yields each utterance with its samples.
+#[derive(Debug)]
+pub struct Excerpts<'a> {
+    recording: &'a Recording,
+    audio: Audio,
+    seconds: f64,
+    utterances: slice::Iter<'a, Utterance>,
+}
+
+impl Recording {
+    /// Reads the recording, once for all its utterances.
+    pub fn read(&self) -> Result<Excerpts<'_>> {
+        let audio = if self.utterances.iter().any(|utterance| utterance.span.is_some()) {
+            Audio::read(&self.path, MAX_RECORDING_SECONDS)?
+        } else {
+            Audio::read(&self.path, MAX_UTTERANCE_SECONDS).map_err(|error| match error.kind {
+                ErrorKind::TooLong => error.remedy(
+                    "Mark its utterances in a TextGrid, and remove any .lab or .txt of the same name.",
+                ),
+                _ => error,
+            })?
+        };
+        Ok(Excerpts { recording: self, seconds: audio.seconds(), audio, utterances: self.utterances.iter() })
+    }
+
+    /// An error that names this recording and, if it is only part of it, the utterance.
+    pub fn error(&self, utterance: &Utterance, cause: impl Into<String>) -> Error {
+        utterance.place(Error::new(&self.path, cause))
+    }
+}
+
+impl Utterance {
+    /// A whole recording's utterance, its speaker yet to be numbered.
+    pub(super) fn new(words: Vec<String>, lexicon: &Lexicon) -> Self {
+        let shortest = |word: &String| lexicon.pronunciations(lexicon.find(word)?).map(<[_]>::len).min();
+        let fewest_phones = words.iter().map(|word| shortest(word).unwrap_or(1)).sum();
+        Self { span: None, speaker: 0, tier: None, words, fewest_phones }
+    }
+
+    fn place(&self, error: Error) -> Error {
+        match (self.span, &self.tier) {
+            (Some(Span { start, end }), Some(tier)) => {
+                error.at(format!("{} at {start:.2}–{end:.2} s", quoted(tier)))
+            }
+            (Some(Span { start, end }), None) => error.at(format!("{start:.2}–{end:.2} s")),
+            (None, _) => error,
+        }
+    }
+}
+
+impl Excerpts<'_> {
+    /// The length of the whole recording.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
+    }
+
+    fn excerpt(&mut self, utterance: &Utterance) -> Result<Audio, Unusable> {
+        let audio = match utterance.span {
+            Some(span) => self.cut(span).map_err(|error| Unusable::Fault(utterance.place(error)))?,
+            None => Audio { samples: std::mem::take(&mut self.audio.samples), ..self.audio },
+        };
+        let needed = utterance.fewest_phones as f64 * PHONE_SECONDS + WINDOW_OVERHANG_SECONDS;
+        if audio.seconds() + 1e-9 < needed {
+            let cause =
+                format!("{:.2} s is too short for its text, which needs {needed:.2} s", audio.seconds());
+            let remedy = "Check that the transcript belongs to this recording.";
+            return Err(Unusable::Fault(self.recording.error(utterance, cause).remedy(remedy)));
+        }
+        if utterance.span.is_some() && !self.recording.keep_clipped && audio.clipped_share() > CLIPPED_SHARE {
+            return Err(Unusable::Clipped(
+                self.recording.error(utterance, "the interval is clipped, and was left out"),
+            ));
+        }
+        Ok(audio)
+    }
+
+    fn cut(&self, span: Span) -> Result<Audio> {
+        let error = |cause: String, remedy| Err(Error::new(&self.recording.path, cause).remedy(remedy));
+        if span.start < -OVERRUN_SECONDS || span.end > self.seconds + OVERRUN_SECONDS {
+            let cause = format!("the interval lies outside the recording, which lasts {:.2} s", self.seconds);
+            return error(cause, "Check that the TextGrid belongs to this recording.");
+        }
+        if span.end - span.start > MAX_UTTERANCE_SECONDS {
+            return error(
+                format!("the interval is over the limit of {MAX_UTTERANCE_SECONDS} s"),
+                "Split it at pauses.",
+            );
+        }
+        let Audio { samples, sample_rate } = &self.audio;
+        let index = |time: f64| ((time * f64::from(*sample_rate)).round() as usize).min(samples.len());
+        let audio = Audio {
+            samples: samples[index(span.start)..index(span.end)].to_vec(),
+            sample_rate: *sample_rate,
+        };
+        audio
+            .check(&self.recording.path)
+            .map_err(|error| error.remedy("Check the interval's boundaries."))?;
+        Ok(audio)
+    }
+}
+
+impl<'a> Iterator for Excerpts<'a> {
+    type Item = (&'a Utterance, Result<Audio, Unusable>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let utterance = self.utterances.next()?;
+        Some((utterance, self.excerpt(utterance)))
+    }
+}
