@@ -21,6 +21,7 @@
 
 mod file;
 mod hmm;
+pub mod htk;
 mod mixture;
 mod model;
 mod scorer;

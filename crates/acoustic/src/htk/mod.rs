@@ -1,0 +1,15 @@
+//! HTK's master macro files (MMF), in and out.
+//!
+//! `tokens` and `definitions` read the text, `triphones` turns names such as `k-ae+t` into context tables,
+//! `import` makes a [`Model`](crate::Model) of the result, and `export` writes monophones back.
+
+mod definitions;
+mod export;
+mod import;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod triphones;
+
+pub use export::{Exported, export};
+pub use import::{Import, USUAL_NON_SPEECH, config_error, import};
