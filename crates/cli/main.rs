@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod options;
 
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -57,8 +58,8 @@ fn run(cli: Cli) -> Result<Outcome> {
 
 /// `diana … | head` has done what was asked of it.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
-    causes.any(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
+    error.downcast_ref().is_some_and(diana_formats::Error::is_closed_pipe)
+        || error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 #[cfg(test)]

@@ -1,6 +1,11 @@
 //! Options that several commands share, to `#[command(flatten)]` into their arguments.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use diana::bundled;
+use diana_acoustic::Model;
+use diana_formats::Result;
+use diana_lexicon::{Frequencies, Lexicon};
 
 #[derive(clap::Args)]
 pub struct ModelOption {
@@ -36,4 +41,23 @@ pub struct TableOutput {
     /// Where to write the table: a .csv, .tsv or .json file [default: standard output]
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
+}
+
+impl ModelOption {
+    pub fn load(&self) -> Result<Model> {
+        diana::load_model(self.model.as_deref())
+    }
+}
+
+impl LexiconOption {
+    /// The lexicon in which to look up the words of transcripts, without counts.
+    pub fn for_transcripts(&self) -> Result<Lexicon> {
+        diana::load_lexicon(self.lexicon.as_deref().unwrap_or(Path::new(bundled::CMUDICT)))
+    }
+}
+
+impl FrequenciesOption {
+    pub fn load(&self) -> Result<Frequencies> {
+        diana::load_frequencies(self.frequencies.as_deref())
+    }
 }

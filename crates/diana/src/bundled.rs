@@ -1,0 +1,59 @@
+//! The English model, lexicons and word counts that are built into the library.
+
+use std::path::Path;
+
+use diana_acoustic::Model;
+use diana_lexicon::{Frequencies, Lexicon};
+
+/// The name of the default lexicon for listening: words that an adult could know.
+pub const ENGLISH: &str = "english";
+/// The name of the default lexicon for transcripts: all of CMUdict, with its many surnames.
+pub const CMUDICT: &str = "cmudict";
+
+/// A model of English for speakers that it hasn't heard.
+pub fn model() -> Model {
+    Model::from_bytes(include_bytes!("../../../acoustic_models/english.diana"))
+        .expect("the bundled model is sound")
+}
+
+/// The bundled lexicon with that name, without counts.
+pub fn lexicon(name: &str) -> Option<Lexicon> {
+    let text = match name {
+        ENGLISH => include_str!("../../../lexicons/english.dict"),
+        CMUDICT => include_str!("../../../lexicons/cmudict.dict"),
+        _ => return None,
+    };
+    Some(Lexicon::parse(Path::new(name), text).expect("the bundled lexicons are sound"))
+}
+
+/// Counts in the 51 million words of SUBTLEX-US, with its split contractions mended.
+pub fn frequencies() -> Frequencies {
+    // Every run loads this, and knowing its layout is several times faster than reading it as any table.
+    let rows = include_str!("../../../lexicons/subtlex-us.tsv")
+        .lines()
+        .skip(1)
+        .filter_map(|row| row.split_once('\t'));
+    Frequencies::from_pairs(
+        rows.map(|(word, count)| (word, count.parse().expect("the bundled counts are sound"))),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rare_surnames_are_only_in_cmudict() {
+        let (english, cmudict) = (lexicon(ENGLISH).unwrap(), lexicon(CMUDICT).unwrap());
+        assert!(english.words().all(|word| cmudict.find(english.spelling(word)).is_some()));
+        assert!(["abacus", "monday", "don't"].iter().all(|word| english.find(word).is_some()));
+        assert!(english.find("aaronson").is_none() && cmudict.find("aaronson").is_some());
+    }
+
+    #[test]
+    fn contractions_have_the_counts_of_their_halves() {
+        let counts = frequencies();
+        assert!(counts.count("don't") > 50.0 * counts.count("don"));
+        assert!(counts.count("it's") > 50.0 * counts.count("s"));
+    }
+}
