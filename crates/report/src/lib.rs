@@ -1,1 +1,18 @@
-//! Figures and the HTML report.
+//! Figures and the HTML report. This crate draws numbers, and knows nothing of how they were computed.
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `figure` | panels of lines, points, bands and histograms, as SVG or PNG |
+//!
+//! ```
+//! use diana_report::{Figure, Mark, Panel};
+//!
+//! let panel = Panel::new("Time (ms)", "P(word)")
+//!     .with(Mark::line([(0.0, 0.5), (200.0, 0.6), (400.0, 0.95)]).label("crossword"))
+//!     .with(Mark::horizontal(0.9).dashed().grey());
+//! assert!(Figure::new([panel]).to_svg().contains(">crossword</text>"));
+//! ```
+
+mod figure;
+
+pub use figure::{Figure, FigureFile, Mark, Panel};

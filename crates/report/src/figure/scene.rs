@@ -1,0 +1,86 @@
+//! A figure reduced to shapes on a page, in points from its top left corner.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef};
+use tiny_skia::{Path, PathBuilder, Rect};
+
+/// Red, green and blue, as `0xrrggbb`.
+pub type Colour = u32;
+pub type Point = (f32, f32);
+
+pub const GREY: Colour = 0x6b6b6b;
+pub const DASHES: [f32; 2] = [3.2, 2.2];
+
+/// It covers Greek and the IPA, and is at least as wide as the Helvetica or Arial that an SVG is shown in.
+pub static FONT: LazyLock<FontRef> =
+    LazyLock::new(|| FontRef::try_from_slice(dejavu::sans_condensed::regular()).expect("the font is valid"));
+
+pub struct Scene {
+    pub width: f32,
+    pub height: f32,
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    Stroke { path: Path, colour: Colour, width: f32, dashed: bool },
+    Fill { path: Path, colour: Colour, opacity: f32 },
+    Dots { centres: Vec<Point>, radius: f32, colour: Colour, opacity: f32 },
+    Text(Text),
+    Image { area: Rect, columns: usize, greys: Vec<u8> },
+    Clipped { area: Rect, items: Vec<Item> },
+}
+
+pub struct Text {
+    pub text: String,
+    /// A point on the baseline.
+    pub at: Point,
+    pub anchor: Anchor,
+    pub size: f32,
+    pub colour: Colour,
+    /// Reading from the bottom up.
+    pub upright: bool,
+}
+
+/// Which part of a text lies at its point.
+#[derive(Clone, Copy)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+impl Text {
+    /// Control characters, which XML forbids, are left out.
+    pub fn new(text: &str, at: Point, anchor: Anchor, size: f32) -> Self {
+        let text =
+            text.chars().filter(|c| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}')).collect();
+        Self { text, at, anchor, size, colour: 0, upright: false }
+    }
+}
+
+/// The width of a text in points.
+pub fn text_width(text: &str, size: f32) -> f32 {
+    text.chars().map(|character| FONT.h_advance_unscaled(FONT.glyph_id(character))).sum::<f32>()
+        * font_scale(size)
+}
+
+/// Points per unit of the font's outlines.
+pub fn font_scale(size: f32) -> f32 {
+    size / FONT.units_per_em().expect("the font has an em size")
+}
+
+/// Straight lines through the points, broken where one is not finite. `None` if nothing is left.
+pub fn polyline(points: impl IntoIterator<Item = Point>) -> Option<Path> {
+    let (mut path, mut drawing) = (PathBuilder::new(), false);
+    for (x, y) in points {
+        let finite = x.is_finite() && y.is_finite();
+        match (finite, drawing) {
+            (true, true) => path.line_to(x, y),
+            (true, false) => path.move_to(x, y),
+            (false, _) => {}
+        }
+        drawing = finite;
+    }
+    path.finish()
+}

@@ -1,0 +1,99 @@
+//! A scene as SVG.
+
+use std::fmt::{self, Write};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use png::ColorType;
+use tiny_skia::{Path, PathSegment, Rect};
+
+use super::png::encode;
+use super::scene::{Anchor, DASHES, Item, Scene, Text};
+
+pub fn paint(scene: &Scene) -> String {
+    let Scene { width, height, items } = scene;
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
+         width=\"{width:.1}pt\" height=\"{height:.1}pt\" viewBox=\"0 0 {width:.1} {height:.1}\" \
+         font-family=\"Helvetica, Arial, 'DejaVu Sans Condensed', sans-serif\" stroke-linejoin=\"round\">\n\
+         <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n"
+    );
+    items.iter().try_for_each(|item| write_item(&mut svg, item)).expect("a string takes any text");
+    svg + "</svg>\n"
+}
+
+/// Text that stays text, in XML or HTML.
+pub(crate) fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+fn write_item(svg: &mut String, item: &Item) -> fmt::Result {
+    match item {
+        Item::Stroke { path, colour, width, dashed } => {
+            write!(svg, "<path fill=\"none\" stroke=\"#{colour:06x}\" stroke-width=\"{width}\"")?;
+            if *dashed {
+                write!(svg, " stroke-dasharray=\"{} {}\"", DASHES[0], DASHES[1])?;
+            }
+            finish_path(svg, path)
+        }
+        Item::Fill { path, colour, opacity } => {
+            write!(svg, "<path fill=\"#{colour:06x}\" fill-opacity=\"{opacity}\"")?;
+            finish_path(svg, path)
+        }
+        Item::Dots { centres, radius, colour, opacity } => {
+            writeln!(svg, "<g fill=\"#{colour:06x}\" fill-opacity=\"{opacity:.2}\">")?;
+            for (x, y) in centres {
+                writeln!(svg, "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\"/>")?;
+            }
+            writeln!(svg, "</g>")
+        }
+        Item::Text(text) if text.text.is_empty() => Ok(()),
+        Item::Text(Text { text, at: (x, y), anchor, size, colour, upright }) => {
+            let anchor = match anchor {
+                Anchor::Start => "start",
+                Anchor::Middle => "middle",
+                Anchor::End => "end",
+            };
+            write!(svg, "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" text-anchor=\"{anchor}\"")?;
+            if *upright {
+                write!(svg, " transform=\"rotate(-90 {x:.1} {y:.1})\"")?;
+            }
+            writeln!(svg, " fill=\"#{colour:06x}\">{}</text>", escape(text))
+        }
+        Item::Image { area, columns, greys } => {
+            let png = STANDARD.encode(encode(greys, *columns, ColorType::Grayscale));
+            let place = attributes(area);
+            writeln!(
+                svg,
+                "<image {place} preserveAspectRatio=\"none\" xlink:href=\"data:image/png;base64,{png}\"/>"
+            )
+        }
+        Item::Clipped { area, items } => {
+            // The length so far differs for each, so it serves as a name.
+            let (id, place) = (svg.len(), attributes(area));
+            writeln!(
+                svg,
+                "<clipPath id=\"c{id}\"><rect {place}/></clipPath>\n<g clip-path=\"url(#c{id})\">"
+            )?;
+            items.iter().try_for_each(|item| write_item(svg, item))?;
+            writeln!(svg, "</g>")
+        }
+    }
+}
+
+fn finish_path(svg: &mut String, path: &Path) -> fmt::Result {
+    svg.push_str(" d=\"");
+    for segment in path.segments() {
+        match segment {
+            PathSegment::MoveTo(to) => write!(svg, "M{:.2} {:.2}", to.x, to.y)?,
+            PathSegment::LineTo(to) => write!(svg, "L{:.2} {:.2}", to.x, to.y)?,
+            _ => unreachable!("a scene's paths are polylines"),
+        }
+    }
+    writeln!(svg, "\"/>")
+}
+
+fn attributes(area: &Rect) -> String {
+    let (x, y, width, height) = (area.x(), area.y(), area.width(), area.height());
+    format!("x=\"{x:.2}\" y=\"{y:.2}\" width=\"{width:.2}\" height=\"{height:.2}\"")
+}
