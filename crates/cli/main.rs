@@ -4,6 +4,7 @@
 
 mod commands;
 mod console;
+mod corpus;
 mod options;
 
 use std::io;
