@@ -34,6 +34,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Features(commands::features::Args),
+    Model(commands::model::Args),
     Completions(commands::completions::Args),
 }
 
@@ -53,6 +55,8 @@ fn run(cli: Cli) -> Result<Outcome> {
     console::set_quiet(cli.quiet);
     rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0).into()).build_global()?;
     match cli.command {
+        Command::Features(args) => commands::features::run(args),
+        Command::Model(args) => commands::model::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }
 }

@@ -1,4 +1,6 @@
 //! End-to-end tests that run the real binary, one module per command.
 
+mod features;
 mod harness;
+mod model;
 mod usage;

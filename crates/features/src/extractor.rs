@@ -76,6 +76,19 @@ pub enum AudioError {
     TelephoneBand { model_rate: u32 },
 }
 
+impl Features {
+    /// A row for every frame since the file's start, blanks repeating the nearest frame of sound.
+    pub fn with_blanks_filled(self) -> Array2<f32> {
+        if self.blank_before + self.blank_after == 0 {
+            return self.frames;
+        }
+        let (sounding, width) = self.frames.dim();
+        let nearest = |frame: usize| frame.saturating_sub(self.blank_before).min(sounding - 1);
+        let shape = (self.blank_before + sounding + self.blank_after, width);
+        Array2::from_shape_fn(shape, |(frame, coefficient)| self.frames[[nearest(frame), coefficient]])
+    }
+}
+
 impl Extractor {
     /// `front_end` must pass [`FrontEnd::validate`].
     pub fn new(front_end: &FrontEnd) -> Self {

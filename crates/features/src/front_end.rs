@@ -117,6 +117,18 @@ impl FrontEnd {
         self.transform.as_ref().map_or_else(|| self.context_dimension(), Array2::nrows)
     }
 
+    /// A name for each coefficient of a finished frame: `c1`, `delta_c1` and so on, or `x1` and so on where
+    /// they are mixed.
+    pub fn coefficient_names(&self) -> Vec<String> {
+        let (Context::Deltas { orders, .. }, None) = (self.context, &self.transform) else {
+            return (1..=self.dimension()).map(|index| format!("x{index}")).collect();
+        };
+        let cepstra = (1..=self.cepstra).chain(self.c0.then_some(0)).map(|index| format!("c{index}"));
+        let statics = cepstra.chain(self.energy.map(|_| "energy".to_owned()));
+        let prefixes = ["", "delta_", "delta2_", "delta3_"][..=orders].iter();
+        prefixes.flat_map(|prefix| statics.clone().map(move |name| format!("{prefix}{name}"))).collect()
+    }
+
     /// Checks settings that came from a file or a user. Everything else in this crate assumes that they pass.
     pub fn validate(&self) -> Result<(), InvalidFrontEnd> {
         within("the sample rate", self.sample_rate, 4_000..=96_000)?;
