@@ -20,6 +20,8 @@ pub struct Definitions {
     pub dimension: Option<usize>,
     pub hmms: Vec<Definition>,
     pub mixtures: Vec<Mixture>,
+    /// How many Gaussians were left out of the mixtures.
+    pub collapsed: usize,
     variances: HashMap<String, Vector>,
     means: HashMap<String, Vector>,
     gaussians: HashMap<String, (Vector, Vector)>,
@@ -134,7 +136,12 @@ impl Definitions {
             weights.push(1.0);
             gaussians.push(self.gaussian(tokens)?);
         }
-        let shape = (weights.len(), gaussians[0].0.len());
+        let (listed, dimension) = (weights.len(), gaussians[0].0.len());
+        let usable =
+            weights.into_iter().zip(gaussians).filter(|(weight, gaussian)| !is_collapsed(*weight, gaussian));
+        let (weights, gaussians): (Vec<f32>, Vec<_>) = usable.unzip();
+        self.collapsed += listed - weights.len();
+        let shape = (weights.len(), dimension);
         self.bytes += (2 * size_of::<f32>() * shape.0 * shape.1) as u64;
         if self.bytes > MAX_MODEL_BYTES / 4 {
             return Err(tokens.error("the model has more than the limit of 256 MB of Gaussians"));
@@ -197,6 +204,14 @@ impl Definitions {
         let values = tokens.numbers(size * size)?;
         Ok(Rc::new(Array2::from_shape_fn((size, size), |(from, to)| values[from * size + to])))
     }
+}
+
+/// Training without a variance floor shrinks some Gaussians onto a single frame. They match no other frame, and
+/// scoring them in single precision would give noise.
+fn is_collapsed(weight: f32, (mean, variance): &(Vector, Vector)) -> bool {
+    let sharpness =
+        mean.iter().zip(variance.iter()).map(|(mean, variance)| (mean * mean).max(1e-5) / variance);
+    weight == 0.0 || sharpness.sum::<f32>() > 1e6
 }
 
 fn define<T>(value: T, name: String, macros: &mut HashMap<String, T>, tokens: &Tokens) -> Result<()> {

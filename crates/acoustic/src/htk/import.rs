@@ -81,6 +81,11 @@ impl Import {
             files.join(" and "),
             name(&self.config)
         ));
+        if definitions.collapsed > 0 {
+            model
+                .history
+                .push(format!("{} Gaussians with no weight or spread were left out.", definitions.collapsed));
+        }
         if missing > 0 {
             model
                 .history

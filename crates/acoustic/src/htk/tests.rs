@@ -22,9 +22,9 @@ const MACROS: &str = r#"~o <STREAMINFO> 1 2 <VecSize> 2<NULLD><MFCC_0><DIAGC>
 const HMMS: &str = r#"~h "sil" <BEGINHMM> <NUMSTATES> 3 <STATE> 2 ~s "quiet" ~t "chain" <ENDHMM>
 ~h "sp" <BEGINHMM> <NUMSTATES> 3 <STATE> 2 ~s "quiet" <TRANSP> 3 0 0.3 0.7 0 0.5 0.5 0 0 0 <ENDHMM>
 ~h "br" <BEGINHMM> <NUMSTATES> 3 <STATE> 2 ~m "shared" ~t "chain" <ENDHMM>
-~h "\311\2311" <BEGINHMM> <NUMSTATES> 3 <STATE> 2 <NUMMIXES> 3
-<MIXTURE> 1 0.25 ~m "shared"
-<MIXTURE> 3 7.5e-01 <MEAN> 2 1.5 2.5 ~v "wide"
+~h "\311\2311" <BEGINHMM> <NUMSTATES> 3 <STATE> 2 <NUMMIXES> 4
+<MIXTURE> 1 0.25 ~m "shared" <MIXTURE> 2 1e-4 <MEAN> 2 1 1 <VARIANCE> 2 1e-30 1
+<MIXTURE> 4 7.5e-01 <MEAN> 2 1.5 2.5 ~v "wide"
 ~t "chain" <ENDHMM>
 "#;
 
@@ -61,7 +61,7 @@ fn assert_survives_export(model: &Model) {
 }
 
 #[test]
-fn macros_ties_and_skipped_numbers_are_resolved() {
+fn macros_ties_skipped_numbers_and_collapsed_gaussians_are_resolved() {
     let model = read(&[MACROS, HMMS], CONFIG, None, |_| {}).unwrap();
     let expected = [("ə1", Role::Phone), ("sil", Role::Silence), ("sp", Role::Pause), ("br", Role::Noise)];
     assert_eq!(roles(&model), expected);
@@ -96,7 +96,7 @@ fn triphones_become_context_tables() {
 #[test]
 fn faults_are_named_and_placed() {
     for (from, to, message) in [
-        ("<NUMMIXES> 3", "<NUMMIXES> 4000000000", "line 4: the number of Gaussians is 4000000000"),
+        ("<NUMMIXES> 4", "<NUMMIXES> 4000000000", "line 4: the number of Gaussians is 4000000000"),
         ("<MEAN> 2 1.5", "<MEAN> 2 nan", "line 6: expected a number, but found \"nan\""),
         ("~s \"quiet\"", "~s \"loud\"", "line 1: the macro ~s \"loud\" is used before it is defined"),
         ("2.5 ~v \"wide\"", "2.5 <INVCOVAR>", "a full covariance is not supported"),
