@@ -1,7 +1,58 @@
 //! Token passing: word and free-phone scores, n-best lists and alignments.
+//!
+//! Searching a lexicon, from the outside in:
+//!
+//! - `decoder`, `search`: [`Decoder`], and the questions that a [`Search`] answers about one recording.
+//! - `trace`, `ranking`, `standings`: from the tokens worth keeping to words in order.
+//! - `walk`, `tree`, `stripes`: the walk over the lexicon's prefix tree, with all frames at once in vectors.
+//! - `free_phone`, `phone_graph`, `network`, `silence`: the free-phone loop, frame by frame.
+//! - `frames`, `steps`, `semiring`: the terms that all of these use.
+//!
+//! Aligning a known transcript: `graph` and `trellis`.
+//!
+//! ```
+//! use diana_acoustic::{Hmm, HmmSet, Role, Scores, StateId, Tying};
+//! use diana_decode::Decoder;
+//! use diana_lexicon::Lexicon;
+//!
+//! let hmm = |name, role, state| Hmm::chain(name, role, vec![Tying::Fixed(StateId(state))], 0.5);
+//! let hmms = HmmSet::new(vec![hmm("a", Role::Phone, 0), hmm("t", Role::Phone, 1), hmm("sil", Role::Silence, 2)])?;
+//! let lexicon = Lexicon::from_pairs([("at", "a t"), ("ta", "t a")]).for_model(&hmms.phone_names())?;
+//! let heard = [2, 1, 0, 0, 2];
+//! let scores = Scores::from_fn(3, 5, |state, frame| if state.0 == heard[frame] { -1.0 } else { -9.0 });
+//!
+//! let decoder = Decoder::new(&hmms, &lexicon);
+//! let search = decoder.search(&scores);
+//! assert_eq!(lexicon.spelling(search.n_best(1, 0.0)[0].word), "ta");
+//! assert_eq!(search.free_phone().map(|path| path.offset()), Some(4));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod decoder;
+mod frames;
+mod free_phone;
 mod graph;
+mod network;
+mod phone_graph;
+#[cfg(test)]
+mod plain;
+mod ranking;
+mod search;
+mod semiring;
+mod silence;
+mod standings;
+mod steps;
+mod stripes;
+#[cfg(test)]
+mod tests;
+mod trace;
+mod tree;
 mod trellis;
+mod walk;
 
+pub use decoder::Decoder;
+pub use free_phone::{BigramLoop, FreePhonePath, TimedPhone};
 pub use graph::{Graph, Slot, Stretch, Transition};
+pub use search::{Gating, Hypothesis, Search};
+pub use trace::{Contender, Trace};
 pub use trellis::{Alignment, Emissions, Paths, Segment, Visit, align};

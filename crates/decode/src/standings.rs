@@ -1,0 +1,251 @@
+//! What a Viterbi walk keeps: at each time, the nodes whose tokens could still matter.
+//!
+//! Each time has a *floor*, an activation below which no word is wanted. Any subset of the tokens gives lower
+//! bounds on the words' scores, so ranking whatever has been found so far always gives a safe floor.
+
+use pulp::{Simd, WithSimd};
+
+use crate::Gating;
+use crate::frames::FrameScores;
+use crate::free_phone::Exits;
+use crate::ranking::{Candidate, Ranking, Vocabulary};
+use crate::semiring::{Semiring, Viterbi};
+use crate::silence::Silence;
+use crate::stripes::Stripes;
+use crate::tree::{NodeId, Tree};
+use crate::walk::Visitor;
+
+/// Which words a search must find.
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    pub wanted: Wanted,
+    /// Floors are set at the least γ and tested at the greatest, since activations only grow with γ.
+    pub least_gamma: f64,
+    pub greatest_gamma: f64,
+    /// `None` asks for the end of the recording alone.
+    pub gating: Option<Gating>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    Best(usize),
+    /// The leader and its best rival, and at the end every word within `window` of the leader.
+    Contenders {
+        window: f64,
+    },
+}
+
+pub(crate) struct Standings<'a> {
+    goal: Goal,
+    vocabulary: &'a Vocabulary<'a>,
+    silence: &'a Silence,
+    emissions: &'a FrameScores,
+    stripes: &'a Stripes,
+    /// By time.
+    candidates: Vec<Vec<Candidate>>,
+    floors: Vec<f32>,
+    /// Striped, and infinite at times when only complete words count.
+    prefix_floors: diana_simd::Aligned,
+    /// The floors are part of the gains, so that a promise is a margin over them.
+    floors_in_gains: bool,
+    /// Candidates may be added this many times before the floors are raised again.
+    allowance: usize,
+    /// Leaves that wait for their trailing silence, and by time their tokens.
+    waiting: Vec<NodeId>,
+    entering_silence: Vec<[f32; LEAVES_AT_ONCE]>,
+}
+
+/// Finite, so that a token which doesn't exist is below it and no sum with it is NaN.
+const NO_FLOOR: f32 = -1e30;
+/// Rounding makes the bound and the score of one path differ: by this much, and by a share of the score.
+const SLACK: f32 = 0.02;
+const RELATIVE_SLACK: f32 = 2e-5;
+const LEAVES_AT_ONCE: usize = 16;
+/// Ranking a time has a fixed cost, which this many new candidates for it outweigh.
+const ALLOWANCE_PER_TIME: usize = 256;
+
+impl<'a> Standings<'a> {
+    pub fn new(
+        goal: Goal,
+        vocabulary: &'a Vocabulary<'a>,
+        silence: &'a Silence,
+        emissions: &'a FrameScores,
+        stripes: &'a Stripes,
+    ) -> Self {
+        let frames = emissions.frames();
+        let is_scored = |time| time > 0 && (time == frames || goal.gating.is_some());
+        let mut standings = Self {
+            goal,
+            vocabulary,
+            silence,
+            emissions,
+            stripes,
+            candidates: vec![Vec::new(); frames + 1],
+            floors: (0..=frames).map(|time| if is_scored(time) { NO_FLOOR } else { f32::INFINITY }).collect(),
+            prefix_floors: Default::default(),
+            floors_in_gains: false,
+            allowance: 0,
+            waiting: Vec::new(),
+            entering_silence: vec![[Viterbi::ZERO; LEAVES_AT_ONCE]; frames + 1],
+        };
+        standings.raise_floors();
+        standings
+    }
+
+    /// Ends the greedy walk: keeps its floors, and forgets its candidates, which the exact walk finds again.
+    /// Returns the exits that the exact walk's gains need, unless those for the end alone will do.
+    pub fn start_exact_walk(&mut self) -> Option<Exits> {
+        self.run_trailing_silence();
+        self.raise_floors();
+        self.candidates.iter_mut().for_each(Vec::clear);
+        self.floors_in_gains = self.goal.gating.is_some();
+        self.goal
+            .gating
+            .map(|gating| Exits { gains: self.floors.iter().map(|floor| -floor).collect(), gating })
+    }
+
+    /// The candidates by time.
+    pub fn finish(mut self) -> Vec<Vec<Candidate>> {
+        self.run_trailing_silence();
+        self.candidates
+    }
+
+    fn raise_floors(&mut self) {
+        let frames = self.emissions.frames();
+        for (time, (candidates, floor)) in self.candidates.iter_mut().zip(&mut self.floors).enumerate() {
+            if !candidates.is_empty()
+                && let ranking = self.vocabulary.rank(candidates, self.goal.least_gamma)
+                && let Some(least) = self.goal.least_wanted(ranking, time == frames)
+            {
+                *floor = floor.max(least as f32 - SLACK - RELATIVE_SLACK * least.abs() as f32);
+                candidates
+                    .retain(|kept| kept.score + self.goal.bonus(self.vocabulary.tree, kept.node) >= *floor);
+            }
+        }
+        let times = if self.goal.gating.is_some() { frames } else { 1 };
+        self.allowance = times * ALLOWANCE_PER_TIME + self.candidates.iter().map(Vec::len).sum::<usize>();
+        self.prefix_floors = self.stripes.row(&self.floors[..frames], f32::INFINITY);
+    }
+
+    #[inline]
+    fn offer(&mut self, time: usize, node: NodeId, score: f32, bonus: f32) {
+        if score + bonus >= self.floors[time] {
+            self.candidates[time].push(Candidate { node, score });
+            self.allowance = self.allowance.saturating_sub(1);
+        }
+    }
+
+    fn run_trailing_silence(&mut self) {
+        let Some(gating) = self.goal.gating.filter(|_| !self.waiting.is_empty()) else { return };
+        let frames = self.emissions.frames();
+        let leaves: Vec<_> =
+            self.waiting.drain(..).map(|leaf| (leaf, self.goal.bonus(self.vocabulary.tree, leaf))).collect();
+        let mut tokens = self.silence.tokens::<Viterbi, LEAVES_AT_ONCE>();
+        for time in 1..=frames {
+            tokens.consume(self.entering_silence[time - 1], Viterbi::ZERO, self.emissions.silence(time - 1));
+            let scores = if gating.counts_prefixes(time, frames) {
+                tokens.inside()
+            } else {
+                let (through, around) = (tokens.leaving(), self.entering_silence[time]);
+                std::array::from_fn(|leaf| Viterbi::plus(through[leaf], around[leaf]))
+            };
+            leaves
+                .iter()
+                .zip(scores)
+                .for_each(|(&(leaf, bonus), score)| self.offer(time, leaf, score, bonus));
+        }
+    }
+}
+
+impl Visitor for Standings<'_> {
+    fn looks_inside(&self) -> bool {
+        self.goal.gating == Some(Gating::Prefix)
+    }
+
+    fn cutoff(&self) -> f32 {
+        if self.floors_in_gains { 0.0 } else { self.floors[self.emissions.frames()] }
+    }
+
+    #[inline(always)]
+    fn bonus(&self, tree: &Tree, node: NodeId) -> f32 {
+        self.goal.bonus(tree, node)
+    }
+
+    fn word_end(&mut self, leaf: NodeId, promise: f32, leaving: &[f32]) {
+        if self.goal.gating.is_none() {
+            // With the end as the only exit, a leaf's promise is its score.
+            self.offer(self.emissions.frames(), leaf, promise, self.goal.bonus(self.vocabulary.tree, leaf));
+        } else {
+            let column = self.waiting.len();
+            self.entering_silence
+                .iter_mut()
+                .zip(self.stripes.by_time(leaving))
+                .for_each(|(row, token)| row[column] = token);
+            self.waiting.push(leaf);
+            if self.waiting.len() == LEAVES_AT_ONCE {
+                self.run_trailing_silence();
+            }
+        }
+        if self.allowance == 0 {
+            self.raise_floors();
+        }
+    }
+
+    fn node(&mut self, node: NodeId, inside: &mut [f32], above: &[f32]) {
+        let bonus = self.goal.bonus(self.vocabulary.tree, node);
+        if self.stripes.arch.dispatch(Inherit { inside, above, floors: &self.prefix_floors }) + bonus < 0.0 {
+            return;
+        }
+        for (time, &place) in self.stripes.places[..self.emissions.frames()].iter().enumerate() {
+            if inside[place] > above[place] {
+                self.offer(time, node, inside[place], bonus);
+            }
+        }
+        if self.allowance == 0 {
+            self.raise_floors();
+        }
+    }
+}
+
+impl Goal {
+    #[inline(always)]
+    fn bonus(&self, tree: &Tree, node: NodeId) -> f32 {
+        self.greatest_gamma as f32 * tree.node(node).log_count
+    }
+
+    /// The activation of the last word wanted, if the ranking is long enough to tell.
+    fn least_wanted(&self, mut ranking: Ranking, is_end: bool) -> Option<f64> {
+        match self.wanted {
+            Wanted::Best(count) => Some(ranking.nth(count.checked_sub(1)?)?.activation(self.least_gamma)),
+            Wanted::Contenders { window } => {
+                let leader = ranking.next()?;
+                let rival = ranking.next_unlike(leader)?.activation(self.least_gamma);
+                Some(if is_end { rival.min(leader.activation(self.least_gamma) - window) } else { rival })
+            }
+        }
+    }
+}
+
+/// Raises a node's tokens to the best on its path. Returns their greatest margin over the floors at the times
+/// when they were that best themselves, since at other times an ancestor speaks for the node's words.
+struct Inherit<'a> {
+    inside: &'a mut [f32],
+    above: &'a [f32],
+    floors: &'a [f32],
+}
+
+impl WithSimd for Inherit<'_> {
+    type Output = f32;
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) -> f32 {
+        let (above, floors) = (S::as_simd_f32s(self.above).0, S::as_simd_f32s(self.floors).0);
+        let mut margin = simd.splat_f32s(Viterbi::ZERO);
+        for ((inside, &above), &floor) in S::as_mut_simd_f32s(self.inside).0.iter_mut().zip(above).zip(floors)
+        {
+            let raised = simd.max_f32s(margin, simd.sub_f32s(*inside, floor));
+            margin = simd.select_f32s(simd.greater_than_f32s(*inside, above), raised, margin);
+            *inside = simd.max_f32s(*inside, above);
+        }
+        simd.reduce_max_f32s(margin)
+    }
+}
