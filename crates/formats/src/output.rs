@@ -25,13 +25,14 @@ impl Output {
         if path.is_dir() || path.file_name().is_none() {
             return Err(Error::io(path, &io::ErrorKind::IsADirectory.into()));
         }
-        if path.is_file() && real_paths(inputs).contains(&real_path(path)) {
-            return Err(replaces_input(path));
-        }
         let output = Self { path: path.into() };
         if !output.is_device() {
             let folder = folder_of(path);
             fs::create_dir_all(folder).map_err(|error| Error::io(folder, &error))?;
+            // Only now that its folders exist does a path through `..` lead anywhere.
+            if path.is_file() && real_paths(inputs).contains(&real_path(path)) {
+                return Err(replaces_input(path));
+            }
             output.open()?;
         }
         Ok(output)

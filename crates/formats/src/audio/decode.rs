@@ -12,7 +12,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
-use super::{Audio, CONVERT, FULL_SCALE, Source, channels, check_finite, extremes};
+use super::{Audio, CONVERT, COPY_AGAIN, FULL_SCALE, Source, channels, check_finite, extremes};
 use crate::{Error, Result};
 
 /// An open file whose start is already in memory.
@@ -26,9 +26,7 @@ impl Bytes {
     pub fn get(&mut self, source: &Source, start: u64, length: usize) -> Result<Cow<'_, [u8]>> {
         let end = start.saturating_add(length as u64);
         if end > self.size {
-            return Err(source
-                .error("the file is cut off before its sound begins")
-                .remedy(super::COPY_AGAIN));
+            return Err(cut_off_early(source));
         }
         if end <= self.head.len() as u64 {
             return Ok(Cow::Borrowed(&self.head[start as usize..end as usize]));
@@ -118,8 +116,8 @@ pub(super) fn container(source: &Source, mut bytes: Bytes) -> Result<Audio> {
     };
     match declared {
         Some(declared) if sound.frames() < declared => Err(source.cut_off(sound.frames(), declared)),
-        None if ended_early && reader.format_info().short_name == "ogg" => {
-            Err(source.error("the file is cut off").remedy(super::COPY_AGAIN))
+        _ if ended_early && reader.format_info().short_name == "ogg" => {
+            Err(source.error("the file is cut off").remedy(COPY_AGAIN))
         }
         _ => sound.finish(source),
     }
@@ -131,6 +129,10 @@ fn decoder_for(source: &Source, parameters: &AudioCodecParameters) -> Result<Box
         .map_err(|_| source.error("the sound is in a coding that diana does not read").remedy(CONVERT))
 }
 
+fn cut_off_early(source: &Source) -> Error {
+    source.error("the file is cut off before its sound begins").remedy(COPY_AGAIN)
+}
+
 /// Says what a file that is not readable audio seems to be.
 fn unreadable(source: &Source, head: &[u8], error: &DecodeError) -> Error {
     let start = head.trim_ascii_start();
@@ -140,6 +142,8 @@ fn unreadable(source: &Source, head: &[u8], error: &DecodeError) -> Error {
         source.error("this is a Git LFS pointer, not audio").remedy("Run `git lfs pull`.")
     } else if matches!(error, DecodeError::Unsupported(_)) {
         source.error("this is not WAV, AIFF, FLAC, Ogg Vorbis, MP3 or SPHERE audio").remedy(CONVERT)
+    } else if matches!(error, DecodeError::IoError(io) if io.kind() == io::ErrorKind::UnexpectedEof) {
+        cut_off_early(source)
     } else {
         source.damaged(error)
     }

@@ -49,10 +49,17 @@ impl TextGrid {
 
     /// As [`read`](Self::read), for bytes already in memory.
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        match bytes.strip_prefix(b"ooBinaryFile") {
+        let mut grid = match bytes.strip_prefix(b"ooBinaryFile") {
             Some(rest) => read::object(&mut binary::Binary { path, rest }),
             None => read::text(&mut tokens::Tokens::new(path, &decode_text(path, bytes)?)),
+        }?;
+        // Praat gives an interval tier that has no intervals one blank one.
+        for tier in
+            grid.tiers.iter_mut().filter(|tier| tier.kind == TierKind::Intervals && tier.intervals.is_empty())
+        {
+            tier.intervals.push(Interval { start: tier.start, end: tier.end, text: String::new() });
         }
+        Ok(grid)
     }
 }
 

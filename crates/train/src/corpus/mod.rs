@@ -5,6 +5,8 @@
 
 mod folder;
 mod recording;
+#[cfg(test)]
+mod tests;
 mod tiers;
 mod transcript;
 

@@ -6,6 +6,7 @@
 use diana_lexicon::{Lexicon, normalise_word};
 
 const BRACKETS: [(char, char); 3] = [('[', ']'), ('<', '>'), ('{', '}')];
+const LONGEST_MARK: usize = 60;
 
 /// Marks for a pause, which training allows between any two words anyway.
 const PAUSES: &[&str] = &[
@@ -44,7 +45,12 @@ pub(super) fn words(text: &str, lexicon: &Lexicon) -> Vec<String> {
     let mut rest = text.trim_start();
     while !rest.is_empty() {
         let token;
-        (token, rest) = rest.split_at(token_length(rest));
+        // Some lexicons spell words with brackets, as Buckwalter's Arabic does.
+        let spaced =
+            rest.chars().take(LONGEST_MARK).take_while(|c| !c.is_whitespace()).map(char::len_utf8).sum();
+        let whole =
+            rest[spaced..].chars().next().is_none_or(char::is_whitespace) && splitter.knows(&rest[..spaced]);
+        (token, rest) = rest.split_at(if whole { spaced } else { token_length(rest) });
         rest = rest.trim_start();
         if splitter.accept(token) || is_pause(token) {
             continue;
@@ -78,11 +84,12 @@ pub(super) fn without_times(text: &str) -> String {
 
 /// The length of the first token, which ends at a space unless it is a mark such as `[door slams]`.
 fn token_length(text: &str) -> usize {
-    const LONGEST_MARK: usize = 60;
     let closing = BRACKETS.iter().find(|(open, _)| text.starts_with(*open)).and_then(|&(_, close)| {
         text.char_indices().take(LONGEST_MARK).find(|&(_, character)| character == close)
     });
-    closing.map_or_else(|| text.find(char::is_whitespace).unwrap_or(text.len()), |(index, _)| index + 1)
+    let mut ends =
+        text.char_indices().skip(1).filter(|&(_, c)| c.is_whitespace() || BRACKETS.iter().any(|b| b.0 == c));
+    closing.map_or_else(|| ends.next().map_or(text.len(), |(index, _)| index), |(index, _)| index + 1)
 }
 
 struct Splitter<'a> {
