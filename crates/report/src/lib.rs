@@ -3,6 +3,8 @@
 //! | module | job |
 //! | --- | --- |
 //! | `figure` | panels of lines, points, bands and histograms, as SVG or PNG |
+//! | `time_course`, `spectrogram` | one stimulus: its words' curves over its phones and its sound |
+//! | `page` | the HTML page for a run |
 //!
 //! ```
 //! use diana_report::{Figure, Mark, Panel};
@@ -14,5 +16,10 @@
 //! ```
 
 mod figure;
+mod page;
+mod spectrogram;
+mod time_course;
 
 pub use figure::{Figure, FigureFile, Mark, Panel};
+pub use page::{Exhibit, Page, PageRow, Section};
+pub use time_course::{Curve, Moment, TimeCourse};

@@ -11,7 +11,7 @@ pub(crate) const PALETTE: [Colour; 8] =
 /// Each mark takes its panel's next colour, unless it is given one.
 #[derive(Clone, Debug)]
 pub struct Mark {
-    pub(super) shape: Shape,
+    pub(crate) shape: Shape,
     pub(super) label: String,
     pub(super) colour: Option<Colour>,
     pub(super) dashed: bool,
@@ -19,7 +19,7 @@ pub struct Mark {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Line {
         points: Vec<(f64, f64)>,
         dotted: bool,

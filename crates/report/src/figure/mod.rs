@@ -18,7 +18,8 @@ use diana_formats::{Error, Output, Result};
 
 use axis::Axis;
 pub use mark::Mark;
-use mark::Shape;
+pub(crate) use mark::{PALETTE, Shape};
+pub(crate) use svg::escape;
 
 /// Panels in a grid, filled row by row.
 #[derive(Clone, Debug)]
