@@ -207,3 +207,22 @@ impl WithSimd for Analyse<'_> {
             .expect("every frame was filled")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_gives_the_same_frames() {
+        let samples: Vec<f32> = (0..4_000u32).map(|n| (n * n % 1_009) as f32).collect();
+        let signal = Signal { samples: &samples, offset: 3.0, gain: 2.0 };
+        for config in ["TARGETKIND = MFCC_0_E", "TARGETKIND = PLP_0\nZMEANSOURCE = T\nUSEPOWER = T"] {
+            let extractor = &Extractor::new(&FrontEnd::from_htk_config(config, 16_000).unwrap());
+            let scalar = pulp::Arch::Scalar.dispatch(Analyse { extractor, signal });
+            for arch in diana_simd::every_arch() {
+                let difference = arch.dispatch(Analyse { extractor, signal }) - &scalar;
+                assert!(difference.iter().all(|difference| difference.abs() < 1e-3), "{config} on {arch:?}");
+            }
+        }
+    }
+}
