@@ -8,6 +8,7 @@
 //! | `noise` | random numbers seeded by the stimulus |
 //! | `threshold` | evidence crossing a yes or a no threshold, with trial-to-trial variability |
 //! | `optimiser` | minimising a cost over bounded parameters |
+//! | [`diffusion`] | Ratcliff's diffusion model: its distribution, sampling and fitting |
 //!
 //! ```
 //! use diana_behaviour::{Bounded, Optimiser, Prediction, Summary};
@@ -22,6 +23,7 @@
 //! assert!((best.values[0] - 500.0).abs() < 1.0 && (best.values[1] - 200.0).abs() < 1.0);
 //! ```
 
+pub mod diffusion;
 mod noise;
 mod optimiser;
 mod prediction;

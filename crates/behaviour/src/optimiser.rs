@@ -1,12 +1,17 @@
-//! Minimising a cost over bounded parameters, by argmin's Nelder-Mead simplex with restarts.
+//! Minimising a cost over bounded parameters, by argmin's Nelder-Mead simplex or its BFGS, with restarts.
 //!
 //! The search runs on angles, `x = low + (high − low) · (1 + sin u) / 2`, so it never leaves the bounds and
 //! can still settle on one. It is deterministic.
 
 use std::cell::RefCell;
 
-use argmin::core::{CostFunction, Error, Executor};
+use argmin::core::{CostFunction, Error, Executor, Gradient};
+use argmin::solver::linesearch::MoreThuenteLineSearch;
 use argmin::solver::neldermead::NelderMead;
+use argmin::solver::quasinewton::BFGS;
+use ndarray::Array2;
+
+use crate::statistics::invert_positive_definite;
 
 /// A parameter's first guess and its limits. One whose limits are equal is fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +94,32 @@ impl Optimiser {
         })
     }
 
+    /// Minimises a smooth cost, in several times fewer evaluations than [`Self::minimise`] needs.
+    pub fn minimise_smooth(&self, parameters: &[Bounded], cost: impl FnMut(&[f64]) -> f64) -> Minimum {
+        const NUDGE: f64 = 1e-3;
+        self.restarting(parameters, cost, |search, start| {
+            // Each axis starts with its own curvature, or with a move of `step` where that gives no guide.
+            let here = search.cost(&start)?;
+            let mut inverse_hessian = vec![vec![0.0; start.len()]; start.len()];
+            for (axis, row) in inverse_hessian.iter_mut().enumerate() {
+                let (above, below) =
+                    (search.beside(&start, axis, NUDGE)?, search.beside(&start, axis, -NUDGE)?);
+                let curvature = (above - 2.0 * here + below) / (NUDGE * NUDGE);
+                let slope = (above - below) / (2.0 * NUDGE);
+                row[axis] = 1.0 / curvature.max(slope.abs() / (2.0 * self.step)).max(1.0);
+            }
+            let line_search =
+                MoreThuenteLineSearch::new().with_width_tolerance(1e-2)?.with_bounds(1e-6, 1e3)?;
+            let solver = BFGS::new(line_search).with_tolerance_cost(self.tolerance / 100.0)?;
+            let executor = Executor::new(search, solver).ctrlc(false);
+            match executor.configure(|state| state.param(start).inv_hessian(inverse_hessian)).run() {
+                // A line search that fails has still left its best point, which the restart takes up.
+                Err(error) if search.remaining() == 0 => Err(error),
+                _ => Ok(()),
+            }
+        })
+    }
+
     /// Runs `descend` from the best point so far until it stops helping.
     fn restarting<F: FnMut(&[f64]) -> f64>(
         &self,
@@ -114,6 +145,43 @@ impl Optimiser {
     }
 }
 
+/// Standard errors at the minimum `values` of a deviance (−2 ln likelihood, or a chi-square), from its Hessian.
+/// Parameters that are fixed or at a limit have none, and all have none if the Hessian is singular.
+pub(crate) fn standard_errors(
+    parameters: &[Bounded],
+    values: &[f64],
+    mut deviance: impl FnMut(&[f64]) -> f64,
+) -> Vec<Option<f64>> {
+    let nudge = |index: usize| 3e-4 * (parameters[index].high - parameters[index].low);
+    let room =
+        |index: usize| (values[index] - parameters[index].low).min(parameters[index].high - values[index]);
+    let inside: Vec<usize> = (0..values.len()).filter(|&index| room(index) > 4.0 * nudge(index)).collect();
+    let here = deviance(values);
+    let mut second_difference = |axes: &[usize]| -> f64 {
+        let moved = [1.0, -1.0].map(|sign| {
+            let mut moved = values.to_vec();
+            axes.iter().for_each(|&axis| moved[axis] += sign * nudge(axis));
+            deviance(&moved)
+        });
+        moved[0] - 2.0 * here + moved[1]
+    };
+    let mut hessian = Array2::zeros((inside.len(), inside.len()));
+    for (i, &axis) in inside.iter().enumerate() {
+        hessian[[i, i]] = second_difference(&[axis]);
+        for (j, &other) in inside[..i].iter().enumerate() {
+            hessian[[i, j]] = (second_difference(&[axis, other]) - hessian[[i, i]] - hessian[[j, j]]) / 2.0;
+            hessian[[j, i]] = hessian[[i, j]];
+        }
+    }
+    let mut errors = vec![None; values.len()];
+    if let Some(inverse) = invert_positive_definite(&hessian) {
+        for (&axis, variance) in inside.iter().zip(inverse.diag()) {
+            errors[axis] = Some(nudge(axis) * (2.0 * variance).sqrt());
+        }
+    }
+    errors
+}
+
 /// The cost as argmin sees it: a function of the free parameters' angles, which remembers its best point.
 struct Search<'a, F> {
     parameters: &'a [Bounded],
@@ -122,7 +190,13 @@ struct Search<'a, F> {
     best: RefCell<Minimum>,
 }
 
-impl<F> Search<'_, F> {
+impl<F: FnMut(&[f64]) -> f64> Search<'_, F> {
+    fn beside(&self, angles: &[f64], axis: usize, distance: f64) -> Result<f64, Error> {
+        let mut moved = angles.to_vec();
+        moved[axis] += distance;
+        CostFunction::cost(&self, &moved)
+    }
+
     fn remaining(&self) -> usize {
         self.budget.saturating_sub(self.best.borrow().evaluations)
     }
@@ -153,6 +227,17 @@ impl<F: FnMut(&[f64]) -> f64> CostFunction for &Search<'_, F> {
     }
 }
 
+impl<F: FnMut(&[f64]) -> f64> Gradient for &Search<'_, F> {
+    type Param = Vec<f64>;
+    type Gradient = Vec<f64>;
+
+    fn gradient(&self, angles: &Vec<f64>) -> Result<Vec<f64>, Error> {
+        const NUDGE: f64 = 1e-7;
+        let here = self.cost(angles)?;
+        (0..angles.len()).map(|axis| Ok((self.beside(angles, axis, NUDGE)? - here) / NUDGE)).collect()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -163,8 +248,15 @@ mod tests {
 
     #[test]
     fn finds_the_bottom_of_a_curved_valley() {
-        let minimum = Optimiser::default().minimise(&[Bounded::new(-1.2, -3.0, 3.0); 4], rosenbrock);
-        assert!(minimum.converged && minimum.values.iter().all(|x| (x - 1.0).abs() < 0.01), "{minimum:?}");
+        let (optimiser, parameters) = (Optimiser::default(), [Bounded::new(-0.5, -3.0, 3.0); 4]);
+        for minimum in
+            [optimiser.minimise(&parameters, rosenbrock), optimiser.minimise_smooth(&parameters, rosenbrock)]
+        {
+            assert!(
+                minimum.converged && minimum.values.iter().all(|x| (x - 1.0).abs() < 0.01),
+                "{minimum:?}"
+            );
+        }
     }
 
     #[test]

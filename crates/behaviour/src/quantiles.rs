@@ -75,6 +75,26 @@ impl Summary {
         self.trials as f64 * sum
     }
 
+    /// Whether the errors' times are known by their mean alone, as in many published tables.
+    pub fn has_only_mean_error(&self) -> bool {
+        self.error.quantiles.is_none() && self.error.mean.is_some() && self.correct.quantiles.is_some()
+    }
+
+    /// One more term for the chi-square of such a summary: the squared z-score of its mean error time.
+    /// Errors are taken to be as spread out as correct responses.
+    pub fn mean_error_chi_square(&self, predicted: Option<f64>) -> f64 {
+        // The distance from the .1 to the .9 quantile, in standard deviations of a typical skewed distribution.
+        const SPREAD: f64 = 2.3;
+        match (self.has_only_mean_error(), self.error.mean.zip(predicted), self.correct.quantiles) {
+            (true, Some((observed, predicted)), Some([first, .., last])) if last > first => {
+                self.trials as f64
+                    * (1.0 - self.accuracy)
+                    * (SPREAD * (observed - predicted) / (last - first)).powi(2)
+            }
+            _ => 0.0,
+        }
+    }
+
     /// The number of bins in [`Self::chi_square`], less one because their shares sum to 1.
     pub fn degrees_of_freedom(&self) -> usize {
         self.bins(true).1.len() + self.bins(false).1.len() + 1
