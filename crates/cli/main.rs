@@ -36,6 +36,7 @@ struct Cli {
 enum Command {
     Features(commands::features::Args),
     Model(commands::model::Args),
+    Validate(commands::validate::Args),
     Completions(commands::completions::Args),
 }
 
@@ -57,6 +58,7 @@ fn run(cli: Cli) -> Result<Outcome> {
     match cli.command {
         Command::Features(args) => commands::features::run(args),
         Command::Model(args) => commands::model::run(args),
+        Command::Validate(args) => commands::validate::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }
 }

@@ -3,3 +3,4 @@
 pub mod completions;
 pub mod features;
 pub mod model;
+pub mod validate;

@@ -1,9 +1,10 @@
 //! A corpus: recordings, who speaks in them, and what they say.
 //!
 //! A recording's words come from a `.lab`, `.txt` or `.TextGrid` beside it, else from a table, else from its
-//! name. Its speaker is its folder, or its TextGrid tier. Finding a corpus reads no audio.
+//! name. Its speaker is its folder, or its TextGrid tier. Its audio is read later, by [`Recording::read`].
 
 mod folder;
+mod inspection;
 mod recording;
 #[cfg(test)]
 mod tests;
@@ -13,11 +14,12 @@ mod transcript;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use diana_formats::{Error, ItemTable, Result, TextGrid, find_audio, quoted, read_text};
+use diana_formats::{Audio, Error, ErrorKind, ItemTable, Result, TextGrid, find_audio, quoted, read_text};
 use diana_lexicon::Lexicon;
 use rayon::prelude::*;
 
 use folder::{Folder, Transcript};
+pub use inspection::Inspection;
 pub use recording::{Excerpts, MAX_UTTERANCE_SECONDS, Recording, Span, Unusable, Utterance};
 pub use tiers::aligned_tier_names;
 pub use transcript::is_noise_mark;
@@ -159,7 +161,7 @@ impl Finder<'_> {
             None => {
                 match self.items.as_ref().and_then(|(source, items)| Some((source, items.item_of(path)?))) {
                     Some((source, item)) => (source.as_path(), item.to_owned()),
-                    None => return Ok((None, whole_file(self.words_in_name(path)?))),
+                    None => return Ok((None, whole_file(vec![self.word_in_name(path)?]))),
                 }
             }
         };
@@ -171,16 +173,22 @@ impl Finder<'_> {
         Ok((Some(source), whole_file(words)))
     }
 
-    /// Digits are never dropped from a name, or `track_01.wav` would be taken to say "track".
-    fn words_in_name(&self, path: &Path) -> Result<Vec<String>> {
+    /// A name is never split, or `track_01.wav` and `speaker-b.wav` would be taken to say something.
+    fn word_in_name(&self, path: &Path) -> Result<String> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let known = |text: &str| {
-            let words = transcript::words(text, self.lexicon);
-            (!words.is_empty() && words.iter().all(|word| self.lexicon.find(word).is_some())).then_some(words)
-        };
-        known(&name).or_else(|| known(&name.replace('_', " "))).ok_or_else(|| {
-            Error::new(path, format!("there is no transcript, and {} is not in the lexicon", quoted(&name)))
-                .remedy("Put its words in a .lab, .txt or .TextGrid file of the same name.")
+        if let Some(word) = self.lexicon.find(name.trim()) {
+            return Ok(self.lexicon.spelling(word).into());
+        }
+        // Nobody should transcribe a file only to learn that it is silent.
+        Err(match Audio::read(path, MAX_UTTERANCE_SECONDS) {
+            Err(fault) if fault.kind != ErrorKind::TooLong => {
+                Error { cause: format!("{}, and it has no transcript", fault.cause), ..fault }
+            }
+            _ => Error::new(
+                path,
+                format!("there is no transcript, and {} is not in the lexicon", quoted(&name)),
+            )
+            .remedy("Put its words in a .lab, .txt or .TextGrid file of the same name."),
         })
     }
 }

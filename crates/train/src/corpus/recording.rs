@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::slice;
 
+use diana_features::{Extractor, FRAME_MS, Features};
 use diana_formats::{Audio, Error, ErrorKind, Result, quoted};
 use diana_lexicon::Lexicon;
 
@@ -10,7 +11,7 @@ use diana_lexicon::Lexicon;
 pub const MAX_UTTERANCE_SECONDS: f64 = 180.0;
 const MAX_RECORDING_SECONDS: f64 = 6.0 * 3600.0;
 /// An interval with a larger share of its samples clipped is left out.
-const CLIPPED_SHARE: f64 = 0.001;
+pub(super) const CLIPPED_SHARE: f64 = 0.001;
 /// A TextGrid made for another copy of a recording may overrun this one a little.
 const OVERRUN_SECONDS: f64 = 0.1;
 /// A phone takes three frames of 10 ms, and the last frame's window reaches 15 ms further.
@@ -80,6 +81,21 @@ impl Recording {
             })?
         };
         Ok(Excerpts { recording: self, seconds: audio.seconds(), audio, utterances: self.utterances.iter() })
+    }
+
+    /// An utterance's static coefficients, if the front end accepts it and they are enough for its text.
+    pub fn statics(&self, utterance: &Utterance, audio: &Audio, extractor: &Extractor) -> Result<Features> {
+        let statics = extractor.statics(&audio.samples, audio.sample_rate);
+        let statics = statics.map_err(|cause| self.error(utterance, cause.to_string()))?;
+        if (statics.frames.nrows() as f64 + 0.5) * FRAME_MS / 1000.0
+            < utterance.fewest_phones as f64 * PHONE_SECONDS
+        {
+            let cause = "without its digital silence, the recording is too short for its text";
+            return Err(self
+                .error(utterance, cause)
+                .remedy("Check that the transcript belongs to this recording."));
+        }
+        Ok(statics)
     }
 
     /// An error that names this recording and, if it is only part of it, the utterance.

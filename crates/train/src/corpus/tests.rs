@@ -1,6 +1,6 @@
 use std::fs;
 
-use diana_formats::{Audio, Interval, Tier};
+use diana_formats::{Interval, Tier};
 use proptest::prelude::*;
 use tempfile::{TempDir, tempdir};
 
@@ -85,16 +85,17 @@ fn words_come_from_a_transcript_a_table_or_the_name() {
         ("bob/Cat.wav", "1"),
         ("bob/blank.wav", "1"),
         ("bob/blank.txt", " ...\n"),
-        ("bob/the_dog.wav", "1"),
+        ("bob/short.wav", "0.01"),
         ("bob/track_01.wav", "1"),
         ("MALD1_1_ItemData.txt", "Item\tWAV\n1\tdon't\ts1.wav\n"),
     ]);
     let corpus = find(&folder);
-    assert_eq!(summary(&corpus), ["0: the zorp", "0: don't", "1: the dog zorp", "1: cat", "1: the dog"]);
+    assert_eq!(summary(&corpus), ["0: the zorp", "0: don't", "1: the dog zorp", "1: cat"]);
     let names = |errors: &[Error]| {
         errors.iter().map(|error| error.file.file_name().unwrap().to_owned()).collect::<Vec<_>>()
     };
-    assert_eq!(names(&corpus.problems), ["blank.wav", "track_01.wav"]);
+    assert_eq!(names(&corpus.problems), ["blank.wav", "short.wav", "track_01.wav"]);
+    assert!(corpus.problems[1].cause.contains("too short for speech, and it has no transcript"));
     assert_eq!(names(&corpus.notes), ["stray.lab"]);
     assert!(corpus.inputs.contains(&folder.path().join("ann/cat.txt")));
     let first_in = folder.path().join("ann/cat.LAB");
