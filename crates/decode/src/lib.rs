@@ -40,6 +40,8 @@ mod ranking;
 mod search;
 mod semiring;
 mod silence;
+#[cfg(test)]
+mod speech_tests;
 mod standings;
 mod steps;
 mod stripes;

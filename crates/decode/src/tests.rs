@@ -113,7 +113,7 @@ fn assert_close(found: f64, expected: f64) {
 }
 
 /// Only words that rounding could swap may differ.
-fn assert_n_best(found: &[Hypothesis], lexicon: &Lexicon, truth: &[PlainWord], n: usize, gamma: f64) {
+pub fn assert_n_best(found: &[Hypothesis], lexicon: &Lexicon, truth: &[PlainWord], n: usize, gamma: f64) {
     let expected = ranked(lexicon, truth, gamma);
     assert_eq!(found.len(), n.min(expected.len()));
     for (found, &(word, activation)) in found.iter().zip(&expected) {
