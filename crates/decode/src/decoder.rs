@@ -22,15 +22,12 @@ impl Decoder {
     pub fn new(hmms: &HmmSet, lexicon: &Lexicon) -> Self {
         assert_eq!(lexicon.phone_names(), hmms.phone_names(), "the lexicon must be fitted to the model");
         let phones = Arc::new(FreePhoneLoop::new(hmms));
-        Self { tree: Tree::new(&phones.steps, lexicon, lexicon.words()), phones }
+        Self { tree: Tree::new(&phones, lexicon, lexicon.words()), phones }
     }
 
     /// A decoder for some `words` of a lexicon with the same phones. It costs only as much as those words.
     pub fn subset(&self, lexicon: &Lexicon, words: &[WordId]) -> Self {
-        Self {
-            phones: self.phones.clone(),
-            tree: Tree::new(&self.phones.steps, lexicon, words.iter().copied()),
-        }
+        Self { phones: self.phones.clone(), tree: Tree::new(&self.phones, lexicon, words.iter().copied()) }
     }
 
     /// The free-phone loop with `bigram[[from, to]]` added to each move. The last row is for the first phone,

@@ -4,7 +4,7 @@
 //!
 //! - `decoder`, `search`: [`Decoder`], and the questions that a [`Search`] answers about one recording.
 //! - `trace`, `ranking`, `standings`: from the tokens worth keeping to words in order.
-//! - `walk`, `tree`, `stripes`: the walk over the lexicon's prefix tree, with all frames at once in vectors.
+//! - `walk`, `tree`, `stripes`, `bound`: the walk over the lexicon's prefix tree, all frames at once, and its pruning.
 //! - `free_phone`, `phone_graph`, `network`, `silence`: the free-phone loop, frame by frame.
 //! - `frames`, `steps`, `semiring`: the terms that all of these use.
 //!
@@ -28,6 +28,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bound;
 mod decoder;
 mod frames;
 mod free_phone;

@@ -14,11 +14,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::tree::{Entry, NodeId, Tree};
 
-/// A node and its best token.
+/// A node and its best token, with what is needed of the node's first word to rank it.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
-    pub node: NodeId,
     pub score: f32,
+    pub log_count: f32,
+    node: NodeId,
+    entry: u32,
 }
 
 /// A word, by its best pronunciation. The scores are relative, as the candidates' are.
@@ -45,17 +47,33 @@ pub(crate) struct Ranking<'a> {
     listed: FxHashSet<u32>,
 }
 
+/// Room for this many words spares most rankings from growing their set.
+const USUAL_LIST: usize = 24;
+
 /// A position in a node's list.
 struct Cursor {
     activation: f64,
-    entry: u32,
     position: u32,
+    /// With the word at that position in place of the first.
     candidate: Candidate,
+}
+
+impl Candidate {
+    /// `None` for the root of an empty tree.
+    #[inline]
+    pub fn new(tree: &Tree, node: NodeId, score: f32) -> Option<Self> {
+        Some(Self { score, log_count: tree.node(node).log_count, node, entry: *tree.members(node).first()? })
+    }
+
+    #[inline]
+    pub fn scoring(self, score: f32) -> Self {
+        Self { score, ..self }
+    }
 }
 
 impl Ranked<'_> {
     pub fn activation(&self, gamma: f64) -> f64 {
-        f64::from(self.score) + gamma * f64::from(self.entry.log_count)
+        activation(self.score, self.entry.log_count, gamma)
     }
 }
 
@@ -65,22 +83,17 @@ impl<'a> Vocabulary<'a> {
     }
 
     pub fn rank(&'a self, candidates: &[Candidate], gamma: f64) -> Ranking<'a> {
-        let cursors = candidates.iter().filter_map(|&candidate| self.cursor(candidate, 0, gamma)).collect();
-        Ranking { vocabulary: self, gamma, cursors, listed: FxHashSet::default() }
+        let cursors = candidates.iter().map(|&candidate| Cursor::new(candidate, 0, gamma)).collect();
+        Ranking {
+            vocabulary: self,
+            gamma,
+            cursors,
+            listed: FxHashSet::with_capacity_and_hasher(USUAL_LIST, Default::default()),
+        }
     }
 
     fn ranked(&self, entry: u32, score: f32) -> Ranked<'a> {
         Ranked { entry: &self.tree.entries[entry as usize], score, index: entry as usize }
-    }
-
-    fn cursor(&self, candidate: Candidate, position: u32, gamma: f64) -> Option<Cursor> {
-        let entry = *self.tree.members(candidate.node).get(position as usize)?;
-        Some(Cursor {
-            activation: self.ranked(entry, candidate.score).activation(gamma),
-            entry,
-            position,
-            candidate,
-        })
     }
 
     /// The sounds of all of a word's pronunciations, whose entries are neighbours.
@@ -144,9 +157,17 @@ impl<'a> Iterator for Ranking<'a> {
     fn next(&mut self) -> Option<Ranked<'a>> {
         loop {
             let mut top = self.cursors.peek_mut()?;
-            let word = self.vocabulary.ranked(top.entry, top.candidate.score);
-            match self.vocabulary.cursor(top.candidate, top.position + 1, self.gamma) {
-                Some(next) => *top = next,
+            let word = self.vocabulary.ranked(top.candidate.entry, top.candidate.score);
+            let (tree, position) = (self.vocabulary.tree, top.position + 1);
+            match tree.members(top.candidate.node).get(position as usize) {
+                Some(&entry) => {
+                    let next = Candidate {
+                        entry,
+                        log_count: tree.entries[entry as usize].log_count,
+                        ..top.candidate
+                    };
+                    *top = Cursor::new(next, position, self.gamma);
+                }
                 None => drop(PeekMut::pop(top)),
             }
             if !self.vocabulary.left_out.contains(&word.entry.pronunciation)
@@ -158,9 +179,21 @@ impl<'a> Iterator for Ranking<'a> {
     }
 }
 
+impl Cursor {
+    #[inline]
+    fn new(candidate: Candidate, position: u32, gamma: f64) -> Self {
+        Self { activation: activation(candidate.score, candidate.log_count, gamma), position, candidate }
+    }
+}
+
+#[inline]
+fn activation(score: f32, log_count: f32, gamma: f64) -> f64 {
+    f64::from(score) + gamma * f64::from(log_count)
+}
+
 impl Ord for Cursor {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.activation.total_cmp(&other.activation).then(other.entry.cmp(&self.entry))
+        self.activation.total_cmp(&other.activation).then(other.candidate.entry.cmp(&self.candidate.entry))
     }
 }
 

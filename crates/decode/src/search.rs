@@ -8,9 +8,10 @@ use diana_lexicon::{Lexicon, PronunciationId, WordId};
 use diana_simd::Aligned;
 use pulp::Arch;
 
+use crate::bound::Exits;
 use crate::decoder::Decoder;
 use crate::frames::{FrameScores, Passage};
-use crate::free_phone::{BigramLoop, Exits, FreePhonePath, FreePhoneScores};
+use crate::free_phone::{BigramLoop, FreePhoneLoop, FreePhonePath, FreePhoneScores};
 use crate::ranking::{Candidate, Ranked, Vocabulary};
 use crate::semiring::{Semiring, Viterbi};
 use crate::standings::{Goal, Standings, Wanted};
@@ -183,17 +184,19 @@ impl<'a> Search<'a> {
             )
         });
         let mut standings = Standings::new(goal, vocabulary, &phones.silence, &self.emissions, stripes);
-        let walk = Walk { tree: vocabulary.tree, stripes, steps, gains: gains_to_end, greedy: true };
+        let walk =
+            Walk { tree: vocabulary.tree, stripes, steps, gains: gains_to_end, beam: Some(goal.beam()) };
         walk.run(&self.leading.complete, &self.leading.inside, &mut standings);
 
         let gains_to_floors = standings.start_exact_walk().map(|exits| self.gains(&exits));
-        let walk = Walk { gains: gains_to_floors.as_ref().unwrap_or(gains_to_end), greedy: false, ..walk };
+        let walk = Walk { gains: gains_to_floors.as_ref().unwrap_or(gains_to_end), beam: None, ..walk };
         walk.run(&self.leading.complete, &self.leading.inside, &mut standings);
         standings.finish()
     }
 
     fn gains(&self, exits: &Exits) -> Aligned {
-        let by_time = self.decoder.phones.gains(&self.emissions, exits);
-        self.stripes.transpose(&by_time, self.emissions.steps + 1, self.stripes.width, Viterbi::ZERO)
+        let FreePhoneLoop { bound, silence, .. } = &*self.decoder.phones;
+        let by_time = bound.gains(silence, &self.emissions, exits);
+        self.stripes.transpose(&by_time, bound.columns(), self.stripes.width, Viterbi::ZERO)
     }
 }

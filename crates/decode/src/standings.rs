@@ -6,8 +6,8 @@
 use pulp::{Simd, WithSimd};
 
 use crate::Gating;
+use crate::bound::Exits;
 use crate::frames::FrameScores;
-use crate::free_phone::Exits;
 use crate::ranking::{Candidate, Ranking, Vocabulary};
 use crate::semiring::{Semiring, Viterbi};
 use crate::silence::Silence;
@@ -51,7 +51,7 @@ pub(crate) struct Standings<'a> {
     /// Candidates may be added this many times before the floors are raised again.
     allowance: usize,
     /// Leaves that wait for their trailing silence, and by time their tokens.
-    waiting: Vec<NodeId>,
+    waiting: Vec<Candidate>,
     entering_silence: Vec<[f32; LEAVES_AT_ONCE]>,
 }
 
@@ -61,7 +61,7 @@ const NO_FLOOR: f32 = -1e30;
 const SLACK: f32 = 0.02;
 const RELATIVE_SLACK: f32 = 2e-5;
 const LEAVES_AT_ONCE: usize = 16;
-/// Ranking a time has a fixed cost, which this many new candidates for it outweigh.
+/// At every frame, raising the floors only saves memory, since the gains keep the old ones. So it is rare.
 const ALLOWANCE_PER_TIME: usize = 256;
 
 impl<'a> Standings<'a> {
@@ -118,41 +118,65 @@ impl<'a> Standings<'a> {
                 && let Some(least) = self.goal.least_wanted(ranking, time == frames)
             {
                 *floor = floor.max(least as f32 - SLACK - RELATIVE_SLACK * least.abs() as f32);
-                candidates
-                    .retain(|kept| kept.score + self.goal.bonus(self.vocabulary.tree, kept.node) >= *floor);
+                candidates.retain(|kept| kept.score + self.goal.bonus(kept.log_count) >= *floor);
             }
         }
-        let times = if self.goal.gating.is_some() { frames } else { 1 };
-        self.allowance = times * ALLOWANCE_PER_TIME + self.candidates.iter().map(Vec::len).sum::<usize>();
+        let kept: usize = self.candidates.iter().map(Vec::len).sum();
+        self.allowance = kept + if self.goal.gating.is_some() { frames * ALLOWANCE_PER_TIME } else { 1 };
         self.prefix_floors = self.stripes.row(&self.floors[..frames], f32::INFINITY);
     }
 
-    #[inline]
-    fn offer(&mut self, time: usize, node: NodeId, score: f32, bonus: f32) {
-        if score + bonus >= self.floors[time] {
-            self.candidates[time].push(Candidate { node, score });
+    #[inline(always)]
+    fn offer(&mut self, time: usize, candidate: Candidate) {
+        if candidate.score + self.goal.bonus(candidate.log_count) >= self.floors[time] {
+            self.candidates[time].push(candidate);
             self.allowance = self.allowance.saturating_sub(1);
         }
     }
 
     fn run_trailing_silence(&mut self) {
         let Some(gating) = self.goal.gating.filter(|_| !self.waiting.is_empty()) else { return };
-        let frames = self.emissions.frames();
-        let leaves: Vec<_> =
-            self.waiting.drain(..).map(|leaf| (leaf, self.goal.bonus(self.vocabulary.tree, leaf))).collect();
-        let mut tokens = self.silence.tokens::<Viterbi, LEAVES_AT_ONCE>();
+        self.stripes.arch.dispatch(TrailingSilence { standings: self, gating });
+    }
+}
+
+/// Takes the waiting leaves through silence, one in each lane.
+struct TrailingSilence<'s, 'a> {
+    standings: &'s mut Standings<'a>,
+    gating: Gating,
+}
+
+impl WithSimd for TrailingSilence<'_, '_> {
+    type Output = ();
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        let Self { standings, gating } = self;
+        let (leaves, frames) = (std::mem::take(&mut standings.waiting), standings.emissions.frames());
+        let mut bonuses = [Viterbi::ZERO; LEAVES_AT_ONCE];
+        bonuses
+            .iter_mut()
+            .zip(&leaves)
+            .for_each(|(bonus, leaf)| *bonus = standings.goal.bonus(leaf.log_count));
+        let mut tokens = standings.silence.tokens::<Viterbi, LEAVES_AT_ONCE>();
         for time in 1..=frames {
-            tokens.consume(self.entering_silence[time - 1], Viterbi::ZERO, self.emissions.silence(time - 1));
+            tokens.consume(
+                standings.entering_silence[time - 1],
+                Viterbi::ZERO,
+                standings.emissions.silence(time - 1),
+            );
             let scores = if gating.counts_prefixes(time, frames) {
                 tokens.inside()
             } else {
-                let (through, around) = (tokens.leaving(), self.entering_silence[time]);
+                let (through, around) = (tokens.leaving(), standings.entering_silence[time]);
                 std::array::from_fn(|leaf| Viterbi::plus(through[leaf], around[leaf]))
             };
-            leaves
-                .iter()
-                .zip(scores)
-                .for_each(|(&(leaf, bonus), score)| self.offer(time, leaf, score, bonus));
+            let floor = standings.floors[time];
+            if scores.iter().zip(bonuses).fold(false, |any, (score, bonus)| any | (score + bonus >= floor)) {
+                leaves
+                    .iter()
+                    .zip(scores)
+                    .for_each(|(leaf, score)| standings.offer(time, leaf.scoring(score)));
+            }
         }
     }
 }
@@ -168,13 +192,14 @@ impl Visitor for Standings<'_> {
 
     #[inline(always)]
     fn bonus(&self, tree: &Tree, node: NodeId) -> f32 {
-        self.goal.bonus(tree, node)
+        self.goal.bonus(tree.node(node).log_count)
     }
 
     fn word_end(&mut self, leaf: NodeId, promise: f32, leaving: &[f32]) {
+        let Some(leaf) = Candidate::new(self.vocabulary.tree, leaf, promise) else { return };
         if self.goal.gating.is_none() {
             // With the end as the only exit, a leaf's promise is its score.
-            self.offer(self.emissions.frames(), leaf, promise, self.goal.bonus(self.vocabulary.tree, leaf));
+            self.offer(self.emissions.frames(), leaf);
         } else {
             let column = self.waiting.len();
             self.entering_silence
@@ -192,13 +217,14 @@ impl Visitor for Standings<'_> {
     }
 
     fn node(&mut self, node: NodeId, inside: &mut [f32], above: &[f32]) {
-        let bonus = self.goal.bonus(self.vocabulary.tree, node);
+        let bonus = self.bonus(self.vocabulary.tree, node);
         if self.stripes.arch.dispatch(Inherit { inside, above, floors: &self.prefix_floors }) + bonus < 0.0 {
             return;
         }
+        let Some(candidate) = Candidate::new(self.vocabulary.tree, node, Viterbi::ZERO) else { return };
         for (time, &place) in self.stripes.places[..self.emissions.frames()].iter().enumerate() {
             if inside[place] > above[place] {
-                self.offer(time, node, inside[place], bonus);
+                self.offer(time, candidate.scoring(inside[place]));
             }
         }
         if self.allowance == 0 {
@@ -208,9 +234,17 @@ impl Visitor for Standings<'_> {
 }
 
 impl Goal {
+    /// A width at which the greedy walk usually finds enough good words.
+    pub fn beam(&self) -> usize {
+        match self.wanted {
+            Wanted::Best(count) => count.saturating_add(3).saturating_mul(3),
+            Wanted::Contenders { .. } => 16,
+        }
+    }
+
     #[inline(always)]
-    fn bonus(&self, tree: &Tree, node: NodeId) -> f32 {
-        self.greatest_gamma as f32 * tree.node(node).log_count
+    fn bonus(&self, log_count: f32) -> f32 {
+        self.greatest_gamma as f32 * log_count
     }
 
     /// The activation of the last word wanted, if the ranking is long enough to tell.

@@ -54,11 +54,6 @@ impl Steps {
         Context(self.chains.len() as u16)
     }
 
-    /// An id past the real ones, for the move from a word's last phone into the trailing silence.
-    pub fn word_end(&self) -> StepId {
-        self.all.len() as StepId
-    }
-
     #[inline]
     pub fn chain(&self, left: Context, phone: PhoneId, right: Context) -> &[StepId] {
         let chains = &self.chains[phone.index()];
@@ -66,15 +61,14 @@ impl Steps {
         &chains.steps[start..][..chains.length]
     }
 
-    /// Appends the steps of a word, and then its end.
-    pub fn spell(&self, phones: &[PhoneId], path: &mut Vec<StepId>) {
-        let mut left = self.edge();
-        for (index, &phone) in phones.iter().enumerate() {
-            let right = phones.get(index + 1).map_or(self.edge(), |next| Context(next.0));
-            self.chain(left, phone, right).iter().for_each(|&step| path.push(step));
-            left = Context(phone.0);
-        }
-        path.push(self.word_end());
+    /// The chain of each phone of a word.
+    #[inline]
+    pub fn spell(&self, phones: &[PhoneId]) -> impl Iterator<Item = &[StepId]> {
+        let context = |index: usize| phones.get(index).map_or(self.edge(), |phone| Context(phone.0));
+        phones
+            .iter()
+            .enumerate()
+            .map(move |(at, &phone)| self.chain(context(at.wrapping_sub(1)), phone, context(at + 1)))
     }
 
     /// The chains for every right context. Left contexts with equal rows are interchangeable.

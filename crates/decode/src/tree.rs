@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use diana_lexicon::{Lexicon, PronunciationId, WordId};
 
-use crate::steps::{StepId, Steps};
+use crate::bound::Bound;
+use crate::free_phone::FreePhoneLoop;
+use crate::steps::StepId;
 
 pub(crate) type NodeId = u32;
 pub(crate) const ROOT: NodeId = 0;
@@ -13,7 +15,7 @@ pub(crate) const ROOT: NodeId = 0;
 pub(crate) const LONGEST_RUN: usize = 3;
 pub(crate) const NO_STEP: StepId = StepId::MAX;
 
-/// The root stands for the leading silence. A leaf, whose step is [`Steps::word_end`], stands for the
+/// The root stands for the leading silence. A leaf, which has no steps, stands for the
 /// trailing silence of the pronunciations that end there.
 pub(crate) struct Tree {
     pub nodes: Vec<Node>,
@@ -30,6 +32,8 @@ pub(crate) struct Node {
     pub children: Range<NodeId>,
     /// That of the most frequent word below.
     pub log_count: f32,
+    /// The column of the bound's gains for a token that enters.
+    pub gains: u32,
 }
 
 pub(crate) struct Entry {
@@ -42,12 +46,22 @@ pub(crate) struct Entry {
     pub sound: u32,
 }
 
+/// A step of a word, with the number of phones after the step's own in its low bits.
+#[derive(Clone, Copy)]
+struct Stride(u32);
+
+struct Group {
+    step: StepId,
+    members: Range<u32>,
+}
+
 struct Builder<'a> {
     tree: Tree,
     lexicon: &'a Lexicon,
+    bound: &'a Bound,
     word_end: StepId,
     /// Every entry's steps, one entry after another.
-    paths: Vec<StepId>,
+    paths: Vec<Stride>,
     path_starts: Vec<u32>,
     /// Scratch for `partition`: the entries' next steps, and by step a count or a position.
     keys: Vec<StepId>,
@@ -55,7 +69,8 @@ struct Builder<'a> {
 }
 
 impl Tree {
-    pub fn new(steps: &Steps, lexicon: &Lexicon, words: impl Iterator<Item = WordId>) -> Self {
+    pub fn new(phones: &FreePhoneLoop, lexicon: &Lexicon, words: impl Iterator<Item = WordId>) -> Self {
+        let (steps, bound, word_end) = (&phones.steps, &phones.bound, phones.steps.all.len() as StepId);
         let mut words: Vec<_> = words.map(|word| (lexicon.tie_rank(word), word)).collect();
         words.sort_unstable_by_key(|&(rank, _)| rank);
         words.dedup();
@@ -65,20 +80,24 @@ impl Tree {
                 let (log_count, sound) = (lexicon.log_count(word), entries.len() as u32);
                 entries.push(Entry { word, pronunciation, log_count, rank, sound });
                 path_starts.push(paths.len() as u32);
-                steps.spell(lexicon.phones(pronunciation), &mut paths);
+                let phones = lexicon.phones(pronunciation);
+                for (chain, phones_left) in steps.spell(phones).zip((0..phones.len()).rev()) {
+                    paths.extend(chain.iter().map(|&step| Stride::new(step, phones_left)));
+                }
+                paths.push(Stride::new(word_end, 0));
             }
         }
         let everything = 0..entries.len() as u32;
         let log_count = entries.first().map_or(0.0, |entry| entry.log_count);
-        let root = Node { steps: [NO_STEP; LONGEST_RUN], children: 0..0, log_count };
+        let root = Node { steps: [NO_STEP; LONGEST_RUN], children: 0..0, log_count, gains: 0 };
         let tree = Self {
             nodes: vec![root],
             entries,
             lists: everything.clone().collect(),
             members: vec![everything],
         };
-        let (word_end, cursors) = (steps.word_end(), vec![0; steps.all.len() + 1]);
-        Builder { tree, lexicon, word_end, paths, path_starts, keys: Vec::new(), cursors }.build()
+        let cursors = vec![0; steps.all.len() + 1];
+        Builder { tree, lexicon, bound, word_end, paths, path_starts, keys: Vec::new(), cursors }.build()
     }
 
     #[inline]
@@ -100,12 +119,14 @@ impl Builder<'_> {
         while let Some((parent, depth)) = pending.pop() {
             self.partition(self.tree.members[parent].clone(), depth, &mut groups);
             let first = self.tree.nodes.len();
-            for (step, members) in groups.drain(..) {
-                let mut steps = [NO_STEP; LONGEST_RUN];
-                steps[0] = step;
+            for Group { step, members } in groups.drain(..) {
+                let (mut steps, mut gains) = ([NO_STEP; LONGEST_RUN], self.bound.word_end());
                 if step == self.word_end {
                     self.join_homophones(&members);
                 } else {
+                    let entries = self.tree.lists[widen(&members)].iter();
+                    let phones_left = entries.map(|&entry| self.stride(entry, depth).phones_left()).max();
+                    (steps[0], gains) = (step, self.bound.column(step, phones_left.unwrap_or(0)));
                     let mut length = 1;
                     while length < LONGEST_RUN
                         && let Some(step) = self.common_step(&members, depth + length)
@@ -116,7 +137,7 @@ impl Builder<'_> {
                     pending.push((self.tree.nodes.len(), depth + length));
                 }
                 let log_count = self.tree.entries[self.tree.lists[members.start as usize] as usize].log_count;
-                self.tree.nodes.push(Node { steps, children: 0..0, log_count });
+                self.tree.nodes.push(Node { steps, children: 0..0, log_count, gains });
                 self.tree.members.push(members);
             }
             self.tree.nodes[parent].children = first as NodeId..self.tree.nodes.len() as NodeId;
@@ -125,30 +146,30 @@ impl Builder<'_> {
     }
 
     #[inline]
-    fn step_of(&self, entry: u32, depth: usize) -> StepId {
+    fn stride(&self, entry: u32, depth: usize) -> Stride {
         self.paths[self.path_starts[entry as usize] as usize + depth]
     }
 
     /// The step at `depth`, if all `members` take the same one and it doesn't end them.
     fn common_step(&self, members: &Range<u32>, depth: usize) -> Option<StepId> {
-        let mut steps = self.tree.lists[widen(members)].iter().map(|&entry| self.step_of(entry, depth));
+        let mut steps = self.tree.lists[widen(members)].iter().map(|&entry| self.stride(entry, depth).step());
         steps.next().filter(|&first| first != self.word_end && steps.all(|step| step == first))
     }
 
     /// Groups `members` by their step at `depth`. The sort is stable, so each group stays in tie-break order.
-    fn partition(&mut self, members: Range<u32>, depth: usize, groups: &mut Vec<(StepId, Range<u32>)>) {
+    fn partition(&mut self, members: Range<u32>, depth: usize, groups: &mut Vec<Group>) {
         self.keys.clear();
         for index in widen(&members) {
-            let step = self.step_of(self.tree.lists[index], depth);
+            let step = self.stride(self.tree.lists[index], depth).step();
             self.keys.push(step);
             if self.cursors[step as usize] == 0 {
-                groups.push((step, members.clone()));
+                groups.push(Group { step, members: members.clone() });
             }
             self.cursors[step as usize] += 1;
         }
         if groups.len() > 1 {
             let mut end = self.tree.lists.len() as u32;
-            for (step, group) in groups.iter_mut() {
+            for Group { step, members: group } in groups.iter_mut() {
                 let count = std::mem::replace(&mut self.cursors[*step as usize], end);
                 *group = end..end + count;
                 end += count;
@@ -159,7 +180,7 @@ impl Builder<'_> {
                 self.cursors[step as usize] += 1;
             }
         }
-        groups.iter().for_each(|&(step, _)| self.cursors[step as usize] = 0);
+        groups.iter().for_each(|group| self.cursors[group.step as usize] = 0);
     }
 
     /// Different phones can share all their tied states, so one leaf doesn't imply one sound.
@@ -170,6 +191,20 @@ impl Builder<'_> {
             let first = members.iter().copied().find(|&other| phones_of(other) == phones_of(entry));
             self.tree.entries[entry as usize].sound = first.unwrap_or(entry);
         }
+    }
+}
+
+impl Stride {
+    fn new(step: StepId, phones_left: usize) -> Self {
+        Self(step << u8::BITS | phones_left.min(u8::MAX.into()) as u32)
+    }
+
+    fn step(self) -> StepId {
+        self.0 >> u8::BITS
+    }
+
+    fn phones_left(self) -> usize {
+        (self.0 as u8).into()
     }
 }
 

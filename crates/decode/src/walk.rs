@@ -14,7 +14,7 @@ use crate::stripes::{StripedSteps, Stripes, inner_product};
 use crate::tree::{LONGEST_RUN, NO_STEP, NodeId, ROOT, Tree};
 
 /// Enough nodes to overlap their scans, and few enough that their tokens stay in the fastest cache.
-const BATCH: usize = 48;
+const BATCH: usize = 64;
 
 pub(crate) trait Visitor {
     /// Whether it needs the tokens inside each node, and not only those at the ends of words.
@@ -34,10 +34,10 @@ pub(crate) struct Walk<'a, R> {
     pub tree: &'a Tree,
     pub stripes: &'a Stripes,
     pub steps: &'a StripedSteps<R>,
-    /// A row per step, and a last one for the end of a word.
+    /// A row for each column of the bound's gains.
     pub gains: &'a [f32],
-    /// Follow only the most promising batch at each depth: quick, and no longer exact.
-    pub greedy: bool,
+    /// Follow only this many nodes at each depth, and a batch at most: quick, and no longer exact.
+    pub beam: Option<usize>,
 }
 
 /// Nodes with a row each of the tokens that leave them, and of those inside.
@@ -87,8 +87,13 @@ impl<R: Semiring> Walk<'_, R> {
             visitor.word_end(leaf.node, leaf.promise, self.row(&parents.leaving, leaf.parent));
         }
         let mut inner = &mut inner[..inner_count];
-        if self.greedy && inner.len() > BATCH {
-            inner = inner.select_nth_unstable_by(BATCH, |a, b| b.with_bonus.total_cmp(&a.with_bonus)).0;
+        // The best go first, so that the cutoff rises early.
+        let width = self.beam.map_or(BATCH, |beam| beam.min(BATCH));
+        if inner.len() > width {
+            inner.select_nth_unstable_by(width, |a, b| b.with_bonus.total_cmp(&a.with_bonus));
+            if self.beam.is_some() {
+                inner = &mut inner[..width];
+            }
         }
         for arrivals in inner.chunks_mut(BATCH) {
             self.pass_tokens(arrivals, parents, batch, steps, visitor.looks_inside());
@@ -164,20 +169,20 @@ impl<R: Semiring, V: Visitor> WithSimd for Admit<'_, R, V> {
         let children: usize = parents.nodes.iter().map(|&parent| walk.tree.node(parent).children.len()).sum();
         inner.resize(inner.len().max(children), Arrival::default());
         leaves.resize(leaves.len().max(children), Arrival::default());
-        let (cutoff, word_end) = (visitor.cutoff(), (walk.gains.len() / walk.stripes.width - 1) as StepId);
+        let cutoff = visitor.cutoff();
         let (mut inner_count, mut leaf_count) = (0, 0);
         for (&parent_node, parent) in parents.nodes.iter().zip(0..) {
             let leaving = S::as_simd_f32s(walk.row(&parents.leaving, parent)).0;
             for node in walk.tree.node(parent_node).children.clone() {
-                let step = walk.tree.node(node).steps[0];
+                let (gains, is_leaf) = (walk.tree.node(node).gains, walk.tree.node(node).steps[0] == NO_STEP);
                 let promise =
-                    inner_product::<R, S>(simd, leaving, S::as_simd_f32s(walk.row(walk.gains, step)).0);
+                    inner_product::<R, S>(simd, leaving, S::as_simd_f32s(walk.row(walk.gains, gains)).0);
                 let with_bonus = R::times(promise, visitor.bonus(walk.tree, node));
                 // Whether a child passes can't be predicted, so it is written either way and only the count branches.
                 let arrival = Arrival { node, parent, promise, with_bonus };
                 (inner[inner_count], leaves[leaf_count]) = (arrival, arrival);
-                inner_count += usize::from((with_bonus >= cutoff) & (step != word_end));
-                leaf_count += usize::from((with_bonus >= cutoff) & (step == word_end));
+                inner_count += usize::from((with_bonus >= cutoff) & !is_leaf);
+                leaf_count += usize::from((with_bonus >= cutoff) & is_leaf);
             }
         }
         (inner_count, leaf_count)
