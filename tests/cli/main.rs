@@ -4,3 +4,4 @@ mod features;
 mod harness;
 mod model;
 mod usage;
+mod validate;
