@@ -15,7 +15,7 @@ use diana_lexicon::{Frequencies, Lexicon};
 
 type Job = (&'static str, fn(&Search) -> usize);
 
-const JOBS: [Job; 7] = [
+const JOBS: [Job; 8] = [
     ("free-phone string", |search| search.free_phone().map_or(0, |path| path.offset())),
     ("best word at the end", |search| search.n_best(1, 0.0).len()),
     ("20 best at the end", |search| search.n_best(20, 0.0).len()),
@@ -23,6 +23,7 @@ const JOBS: [Job; 7] = [
     ("20 best at every frame, whole", |search| search.n_best_by_frame(20, 0.0, Whole).len()),
     ("trace for γ = 0", |search| search.trace(0.0..=0.0, 240.0, Prefix).finalists.len()),
     ("trace for γ from 0 to 20", |search| search.trace(0.0..=20.0, 240.0, Prefix).finalists.len()),
+    ("posterior at scale 0.2", |search| search.posterior_by_frame(0.2, 5.0, Prefix).len()),
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

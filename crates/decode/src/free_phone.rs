@@ -46,6 +46,7 @@ pub(crate) struct FreePhoneLoop {
     pub graph: PhoneGraph,
     pub forward: Network<Viterbi>,
     pub bound: Bound,
+    pub is_context_dependent: bool,
 }
 
 /// What a forward pass through the loop found.
@@ -60,7 +61,14 @@ impl FreePhoneLoop {
         let graph = PhoneGraph::new(&steps);
         let forward = Network::new(&steps, &graph.node_steps, graph.links(None));
         let bound = Bound::new(&steps, &graph);
-        Self { silence: Silence::new(hmms), steps, graph, forward, bound }
+        Self {
+            silence: Silence::new(hmms),
+            steps,
+            graph,
+            forward,
+            bound,
+            is_context_dependent: hmms.is_context_dependent(),
+        }
     }
 
     pub fn under_bigram<R: Semiring>(&self, bigram: &Array2<f32>) -> Network<R> {

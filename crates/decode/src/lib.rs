@@ -3,7 +3,7 @@
 //! Searching a lexicon, from the outside in:
 //!
 //! - `decoder`, `search`: [`Decoder`], and the questions that a [`Search`] answers about one recording.
-//! - `trace`, `ranking`, `standings`: from the tokens worth keeping to words in order.
+//! - `trace`, `posterior`,  `ranking`, `standings`: from the tokens worth keeping to words in order.
 //! - `walk`, `tree`, `stripes`, `bound`: the walk over the lexicon's prefix tree, all frames at once, and its pruning.
 //! - `free_phone`, `phone_graph`, `network`, `silence`: the free-phone loop, frame by frame.
 //! - `frames`, `steps`, `semiring`: the terms that all of these use.
@@ -37,6 +37,7 @@ mod network;
 mod phone_graph;
 #[cfg(test)]
 mod plain;
+mod posterior;
 mod ranking;
 mod search;
 mod semiring;
@@ -56,6 +57,7 @@ mod walk;
 pub use decoder::Decoder;
 pub use free_phone::{BigramLoop, FreePhonePath, TimedPhone};
 pub use graph::{Graph, Slot, Stretch, Transition};
+pub use posterior::Posterior;
 pub use search::{Gating, Hypothesis, Search};
 pub use trace::{Contender, Trace};
 pub use trellis::{Alignment, Emissions, Paths, Segment, Visit, align};

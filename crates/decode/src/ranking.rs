@@ -19,7 +19,7 @@ use crate::tree::{Entry, NodeId, Tree};
 pub(crate) struct Candidate {
     pub score: f32,
     pub log_count: f32,
-    node: NodeId,
+    pub node: NodeId,
     entry: u32,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Ranked<'a> {
 /// The tree's words, less the pronunciations left out.
 pub(crate) struct Vocabulary<'a> {
     pub tree: &'a Tree,
-    pub left_out: &'a [PronunciationId],
+    left_out: &'a [PronunciationId],
     /// The number of words in each stretch of a node's list that has been counted.
     sizes: RefCell<FxHashMap<(NodeId, usize), usize>>,
 }
@@ -65,6 +65,10 @@ impl Candidate {
         Some(Self { score, log_count: tree.node(node).log_count, node, entry: *tree.members(node).first()? })
     }
 
+    pub fn best_first(&self, other: &Self) -> Ordering {
+        other.score.total_cmp(&self.score).then(self.entry.cmp(&other.entry))
+    }
+
     #[inline]
     pub fn scoring(self, score: f32) -> Self {
         Self { score, ..self }
@@ -92,6 +96,11 @@ impl<'a> Vocabulary<'a> {
         }
     }
 
+    #[inline]
+    pub fn has(&self, entry: &Entry) -> bool {
+        !self.left_out.contains(&entry.pronunciation)
+    }
+
     fn ranked(&self, entry: u32, score: f32) -> Ranked<'a> {
         Ranked { entry: &self.tree.entries[entry as usize], score, index: entry as usize }
     }
@@ -107,7 +116,7 @@ impl<'a> Vocabulary<'a> {
     /// The ranks of the words of `entries`, in order and with repeats.
     fn words(&self, entries: &'a [u32]) -> impl Iterator<Item = u32> {
         let entries = entries.iter().map(|&entry| &self.tree.entries[entry as usize]);
-        entries.filter(|entry| !self.left_out.contains(&entry.pronunciation)).map(|entry| entry.rank)
+        entries.filter(|entry| self.has(entry)).map(|entry| entry.rank)
     }
 }
 
@@ -170,9 +179,7 @@ impl<'a> Iterator for Ranking<'a> {
                 }
                 None => drop(PeekMut::pop(top)),
             }
-            if !self.vocabulary.left_out.contains(&word.entry.pronunciation)
-                && self.listed.insert(word.entry.rank)
-            {
+            if self.vocabulary.has(word.entry) && self.listed.insert(word.entry.rank) {
                 return Some(word);
             }
         }

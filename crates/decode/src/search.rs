@@ -12,6 +12,7 @@ use crate::bound::Exits;
 use crate::decoder::Decoder;
 use crate::frames::{FrameScores, Passage};
 use crate::free_phone::{BigramLoop, FreePhoneLoop, FreePhonePath, FreePhoneScores};
+use crate::posterior::{Posterior, Summer};
 use crate::ranking::{Candidate, Ranked, Vocabulary};
 use crate::semiring::{Semiring, Viterbi};
 use crate::standings::{Goal, Standings, Wanted};
@@ -101,10 +102,15 @@ impl<'a> Search<'a> {
 
     /// The free-phone score at every frame: −∞ while no phone can be complete, if one must be.
     pub fn free_phone_by_frame(&self, gating: Gating) -> Vec<f64> {
-        let Passage { complete, inside } = &self.free_phone_scores().passage;
-        let score_at =
-            |time| if gating.counts_prefixes(time, self.frames()) { inside[time] } else { complete[time] };
-        (1..=self.frames()).map(|time| self.emissions.absolute(time, score_at(time))).collect()
+        self.scores_by_frame(&self.free_phone_scores().passage, gating)
+    }
+
+    /// The same under a bigram.
+    pub fn free_phone_by_frame_under(&self, bigram: &BigramLoop, gating: Gating) -> Vec<f64> {
+        self.scores_by_frame(
+            &self.decoder.phones.decode(&bigram.0, &self.emissions, &self.leading).passage,
+            gating,
+        )
     }
 
     /// The `n` most active words at the end, or as many as fit in the recording.
@@ -141,6 +147,24 @@ impl<'a> Search<'a> {
             false => trace.finalists.iter().map(|word| word.acoustic).reduce(f64::max),
         };
         Trace { best_acoustic, ..trace }
+    }
+
+    /// The posterior over all words at every frame, each weighing `exp(scale · activation)`; `None` while no
+    /// word has a score. Words too far behind to add a hundredth to the sum may be left out of it.
+    pub fn posterior_by_frame(&self, scale: f64, gamma: f64, gating: Gating) -> Vec<Option<Posterior>> {
+        assert!(scale > 0.0, "the scale must be positive");
+        let vocabulary = Vocabulary::new(&self.decoder.tree, &self.left_out);
+        let mut summer = Summer::new(&vocabulary, scale, gamma);
+        let wanted = Wanted::Within(summer.window());
+        let goal = Goal { wanted, least_gamma: gamma, greatest_gamma: gamma, gating: Some(gating) };
+        let by_time = self.candidates(&vocabulary, goal).into_iter().enumerate().skip(1);
+        by_time.map(|(time, mut nodes)| summer.sum(&mut nodes, time, self.emissions.baseline[time])).collect()
+    }
+
+    fn scores_by_frame(&self, Passage { complete, inside }: &Passage, gating: Gating) -> Vec<f64> {
+        let score_at =
+            |time| if gating.counts_prefixes(time, self.frames()) { inside[time] } else { complete[time] };
+        (1..=self.frames()).map(|time| self.emissions.absolute(time, score_at(time))).collect()
     }
 
     fn free_phone_scores(&self) -> &FreePhoneScores {
@@ -184,8 +208,13 @@ impl<'a> Search<'a> {
             )
         });
         let mut standings = Standings::new(goal, vocabulary, &phones.silence, &self.emissions, stripes);
-        let walk =
-            Walk { tree: vocabulary.tree, stripes, steps, gains: gains_to_end, beam: Some(goal.beam()) };
+        let walk = Walk {
+            tree: vocabulary.tree,
+            stripes,
+            steps,
+            gains: gains_to_end,
+            beam: Some(goal.beam(phones.is_context_dependent)),
+        };
         walk.run(&self.leading.complete, &self.leading.inside, &mut standings);
 
         let gains_to_floors = standings.start_exact_walk().map(|exits| self.gains(&exits));

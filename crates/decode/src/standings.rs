@@ -29,6 +29,8 @@ pub(crate) struct Goal {
 #[derive(Clone, Copy)]
 pub(crate) enum Wanted {
     Best(usize),
+    /// Every word within this much of the leader.
+    Within(f64),
     /// The leader and its best rival, and at the end every word within `window` of the leader.
     Contenders {
         window: f64,
@@ -235,10 +237,12 @@ impl Visitor for Standings<'_> {
 
 impl Goal {
     /// A width at which the greedy walk usually finds enough good words.
-    pub fn beam(&self) -> usize {
+    pub fn beam(&self, is_context_dependent: bool) -> usize {
         match self.wanted {
-            Wanted::Best(count) => count.saturating_add(3).saturating_mul(3),
-            Wanted::Contenders { .. } => 16,
+            // Triphones branch sooner, and at every frame the exact walk can't make up for low floors.
+            Wanted::Best(count) if is_context_dependent && self.gating.is_some() => 12 * count.min(100) + 9,
+            Wanted::Best(count) => 3 * count.min(100) + 9,
+            Wanted::Within(_) | Wanted::Contenders { .. } => 16,
         }
     }
 
@@ -251,6 +255,7 @@ impl Goal {
     fn least_wanted(&self, mut ranking: Ranking, is_end: bool) -> Option<f64> {
         match self.wanted {
             Wanted::Best(count) => Some(ranking.nth(count.checked_sub(1)?)?.activation(self.least_gamma)),
+            Wanted::Within(window) => Some(ranking.next()?.activation(self.least_gamma) - window),
             Wanted::Contenders { window } => {
                 let leader = ranking.next()?;
                 let rival = ranking.next_unlike(leader)?.activation(self.least_gamma);

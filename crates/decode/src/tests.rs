@@ -222,6 +222,40 @@ fn a_trace_holds_the_leader_its_rival_and_the_finalists_for_every_gamma() {
 }
 
 #[test]
+fn the_posterior_sums_every_word() {
+    for seed in 0..24 {
+        let (case, gating) = (Case::new(seed), GATINGS[seed as usize / 2 % 2]);
+        let (lexicon, (scale, gamma)) = (
+            &case.lexicon,
+            [(0.1, 10.0), (0.5, 0.0), (1.0, 1.0), (0.3, 2.0), (0.02, 0.0)][seed as usize % 5],
+        );
+        let known = lexicon
+            .words()
+            .filter(|&word| lexicon.pronunciation_ids(word).any(|id| !case.left_out.contains(&id)));
+        let priors: f64 = known.map(|word| (scale * gamma * f64::from(lexicon.log_count(word))).exp()).sum();
+        let found = case.searches().last().unwrap().posterior_by_frame(scale, gamma, gating);
+        for (found, truth) in found.iter().zip(case.truth(gating)) {
+            let words = ranked(lexicon, &truth, gamma);
+            assert_eq!(found.is_none(), words.is_empty());
+            let Some(found) = found else { continue };
+            let weight = |word: &(&PlainWord, f64)| (scale * (word.1 - words[0].1)).exp();
+            let total: f64 = words.iter().map(weight).sum();
+            assert_close(found.log_likelihood, scale * words[0].1 + (total / priors).ln());
+            assert_close(
+                found.entropy,
+                words.iter().map(|word| weight(word) / total).filter(|&p| p > 0.0).map(|p| -p * p.ln()).sum(),
+            );
+            let alike = words
+                .iter()
+                .filter(|word| lexicon.phones(word.0.pronunciation) == lexicon.phones(found.pronunciation));
+            if gating == Gating::Whole {
+                assert_close(found.probability, alike.map(weight).sum::<f64>() / total);
+            }
+        }
+    }
+}
+
+#[test]
 fn tracked_words_are_scored_whatever_their_rank() {
     let case = Case::new(5);
     let words: Vec<_> = case.lexicon.words().step_by(7).collect();

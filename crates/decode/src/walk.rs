@@ -11,7 +11,7 @@ use pulp::{Simd, WithSimd};
 use crate::semiring::Semiring;
 use crate::steps::StepId;
 use crate::stripes::{StripedSteps, Stripes, inner_product};
-use crate::tree::{LONGEST_RUN, NO_STEP, NodeId, ROOT, Tree};
+use crate::tree::{LONGEST_RUN, NO_STEP, Node, NodeId, ROOT, Tree};
 
 /// Enough nodes to overlap their scans, and few enough that their tokens stay in the fastest cache.
 const BATCH: usize = 64;
@@ -36,7 +36,7 @@ pub(crate) struct Walk<'a, R> {
     pub steps: &'a StripedSteps<R>,
     /// A row for each column of the bound's gains.
     pub gains: &'a [f32],
-    /// Follow only this many nodes at each depth, and a batch at most: quick, and no longer exact.
+    /// Follow only this many nodes at each depth: quick, and no longer exact.
     pub beam: Option<usize>,
 }
 
@@ -55,6 +55,7 @@ struct Arrival {
     parent: u32,
     promise: f32,
     with_bonus: f32,
+    length: usize,
 }
 
 /// The buffers of one depth, kept between visits to it.
@@ -88,14 +89,14 @@ impl<R: Semiring> Walk<'_, R> {
         }
         let mut inner = &mut inner[..inner_count];
         // The best go first, so that the cutoff rises early.
-        let width = self.beam.map_or(BATCH, |beam| beam.min(BATCH));
+        let width = self.beam.unwrap_or(BATCH);
         if inner.len() > width {
             inner.select_nth_unstable_by(width, |a, b| b.with_bonus.total_cmp(&a.with_bonus));
             if self.beam.is_some() {
                 inner = &mut inner[..width];
             }
         }
-        for arrivals in inner.chunks_mut(BATCH) {
+        for arrivals in inner.chunks_mut(width) {
             self.pass_tokens(arrivals, parents, batch, steps, visitor.looks_inside());
             if visitor.looks_inside() {
                 for (arrival, inside) in
@@ -119,17 +120,23 @@ impl<R: Semiring> Walk<'_, R> {
         looks_inside: bool,
     ) {
         // Longest runs first, so that the nodes with a step still to take are always the first rows.
-        arrivals.sort_by_key(|arrival| {
-            self.tree.node(arrival.node).steps.iter().filter(|&&s| s == NO_STEP).count()
-        });
+        let mut placed = 0;
+        for length in (2..=LONGEST_RUN).rev() {
+            for index in placed..arrivals.len() {
+                let fits = arrivals[index].length == length;
+                arrivals.swap(placed, index);
+                placed += usize::from(fits);
+            }
+        }
         batch.nodes.clear();
         batch.nodes.extend(arrivals.iter().map(|arrival| arrival.node));
-        batch.leaving.reuse(BATCH * self.stripes.width);
+        let room = arrivals.len().next_power_of_two() * self.stripes.width;
+        batch.leaving.reuse(room);
         for (arrival, row) in arrivals.iter().zip(batch.leaving.chunks_exact_mut(self.stripes.width)) {
             row.copy_from_slice(self.row(&parents.leaving, arrival.parent));
         }
         if looks_inside {
-            batch.inside.reuse(BATCH * self.stripes.width);
+            batch.inside.reuse(room);
             batch.inside[..arrivals.len() * self.stripes.width].fill(R::ZERO);
         }
         for position in 0..LONGEST_RUN {
@@ -174,15 +181,16 @@ impl<R: Semiring, V: Visitor> WithSimd for Admit<'_, R, V> {
         for (&parent_node, parent) in parents.nodes.iter().zip(0..) {
             let leaving = S::as_simd_f32s(walk.row(&parents.leaving, parent)).0;
             for node in walk.tree.node(parent_node).children.clone() {
-                let (gains, is_leaf) = (walk.tree.node(node).gains, walk.tree.node(node).steps[0] == NO_STEP);
+                let Node { gains, steps, .. } = *walk.tree.node(node);
+                let length = steps.iter().filter(|&&step| step != NO_STEP).count();
                 let promise =
                     inner_product::<R, S>(simd, leaving, S::as_simd_f32s(walk.row(walk.gains, gains)).0);
                 let with_bonus = R::times(promise, visitor.bonus(walk.tree, node));
                 // Whether a child passes can't be predicted, so it is written either way and only the count branches.
-                let arrival = Arrival { node, parent, promise, with_bonus };
+                let arrival = Arrival { node, parent, promise, with_bonus, length };
                 (inner[inner_count], leaves[leaf_count]) = (arrival, arrival);
-                inner_count += usize::from((with_bonus >= cutoff) & !is_leaf);
-                leaf_count += usize::from((with_bonus >= cutoff) & is_leaf);
+                inner_count += usize::from((with_bonus >= cutoff) & (length > 0));
+                leaf_count += usize::from((with_bonus >= cutoff) & (length == 0));
             }
         }
         (inner_count, leaf_count)
