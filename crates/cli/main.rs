@@ -5,7 +5,10 @@
 mod commands;
 mod console;
 mod corpus;
+mod decision_options;
+mod listening;
 mod options;
+mod response_options;
 
 use std::io;
 use std::process::ExitCode;
@@ -34,6 +37,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Simulate(commands::simulate::Args),
+    Recognize(commands::recognize::Args),
+    Fit(commands::fit::Args),
     Features(commands::features::Args),
     Model(commands::model::Args),
     Validate(commands::validate::Args),
@@ -56,6 +62,9 @@ fn run(cli: Cli) -> Result<Outcome> {
     console::set_quiet(cli.quiet);
     rayon::ThreadPoolBuilder::new().num_threads(cli.threads.unwrap_or(0).into()).build_global()?;
     match cli.command {
+        Command::Simulate(args) => commands::simulate::run(args),
+        Command::Recognize(args) => commands::recognize::run(args),
+        Command::Fit(args) => commands::fit::run(args),
         Command::Features(args) => commands::features::run(args),
         Command::Model(args) => commands::model::run(args),
         Command::Validate(args) => commands::validate::run(args),

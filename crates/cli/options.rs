@@ -61,3 +61,16 @@ impl FrequenciesOption {
         diana::load_frequencies(self.frequencies.as_deref())
     }
 }
+
+/// Refuses two outputs of one command that would replace each other.
+pub fn ensure_distinct(first: Option<&Path>, second: Option<&Path>) -> anyhow::Result<()> {
+    if let Some((first, second)) = first.zip(second) {
+        let is_same = std::path::absolute(first)? == std::path::absolute(second)?;
+        anyhow::ensure!(
+            !is_same,
+            "{} is named for two outputs. Give each a file of its own",
+            first.display()
+        );
+    }
+    Ok(())
+}

@@ -3,6 +3,9 @@
 //! | module | its job |
 //! | --- | --- |
 //! | `statistics` | means, correlations and small regressions |
+//! | `responses` | a table of listeners' trials |
+//! | `item_means` | filtering and de-trending them, and the listeners' [`ceiling`] |
+//! | `proportion` | a share of successes, with its confidence interval |
 //! | `quantiles` | a condition's [`Summary`], and the quantile chi-square |
 //! | `prediction` | the distribution that simulated trials predict |
 //! | `noise` | random numbers seeded by the stimulus |
@@ -24,16 +27,22 @@
 //! ```
 
 pub mod diffusion;
+mod item_means;
 mod noise;
 mod optimiser;
 mod prediction;
+mod proportion;
 mod quantiles;
+mod responses;
 mod statistics;
 mod threshold;
 
+pub use item_means::{Cleaning, ItemResponses, SessionQuartiles, ceiling};
 pub use noise::{Noise, Seed};
 pub use optimiser::{Bounded, Minimum, Optimiser};
 pub use prediction::Prediction;
+pub use proportion::Proportion;
 pub use quantiles::{Latencies, PROBABILITIES, Summary, quantile};
+pub use responses::{Responses, TimeUnit, Trial};
 pub use statistics::{Regression, correlation, mean, rmse, standard_deviation};
 pub use threshold::{Crossing, Thresholds, TrialDraw, log_odds, probability};

@@ -2,5 +2,8 @@
 
 pub mod completions;
 pub mod features;
+pub mod fit;
 pub mod model;
+pub mod recognize;
+pub mod simulate;
 pub mod validate;

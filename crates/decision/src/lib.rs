@@ -1,1 +1,43 @@
 //! Decisions and latencies from word activations: DIANA and the Bayesian listener.
+//!
+//! | module | its job |
+//! | --- | --- |
+//! | `parameters`, `parameter_file` | DIANA's [`Parameters`], and the file that stores them |
+//! | `evidence` | the little that is kept of a decoded stimulus |
+//! | `race` | leaders, leads and competitors at one γ |
+//! | `decision`, `hick_hyman` | the response and its latency |
+//! | `shares` | thresholds that give a wanted share of responses |
+//! | `sweep`, `fit`, `benchmarks` | measuring settings, finding the best, and what to compare it with |
+//!
+//! ```
+//! use diana_decision::{Axis, Parameters, Reach, grid};
+//!
+//! let axes = [(Axis::Beta, "-50:100:10".parse()?), (Axis::ThetaWc, "140,240".parse()?)];
+//! let settings = grid(&Parameters::paper(), &axes)?;
+//! assert_eq!(settings.len(), 32);
+//! // One decoding with this reach serves them all.
+//! assert_eq!(Reach::of(&settings[0], &settings).window, 240.0);
+//! # Ok::<(), String>(())
+//! ```
+
+mod benchmarks;
+mod decision;
+mod evidence;
+mod fit;
+mod hick_hyman;
+mod parameter_file;
+mod parameters;
+mod race;
+mod shares;
+mod sweep;
+
+pub use benchmarks::{Benchmarks, listeners_early_share, listeners_word_share};
+pub use decision::Decision;
+pub use evidence::{Candidate, Evidence, Hearing, Reach};
+pub use fit::{Axis, FEWEST_ITEMS, Fit, Objective, Values, fit, grid};
+pub use hick_hyman::entropy_by_frame;
+pub use parameter_file::ParameterFile;
+pub use parameters::{Choice, Offset, Parameters, Task};
+pub use race::{Race, Standing};
+pub use shares::{theta_lb_for, theta_wc_for};
+pub use sweep::{Exclusions, Item, Measures, sweep};

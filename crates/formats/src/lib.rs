@@ -8,6 +8,7 @@
 //! | `table` | reading tables as spreadsheets save them, and writing tidy ones |
 //! | `items` | MALD-style tables that name the item in each recording |
 //! | `textgrid` | Praat TextGrids, read and written |
+//! | [`mlf`] | n-best lists for HTK |
 //! | `output` | files that are written whole or not at all, and never over an input |
 //!
 //! ```
@@ -23,6 +24,7 @@
 mod audio;
 mod error;
 mod items;
+pub mod mlf;
 mod output;
 mod table;
 mod text;

@@ -82,7 +82,19 @@ impl Lexicon {
 
     /// The names of `phones`, separated by spaces.
     pub fn phone_string(&self, phones: &[PhoneId]) -> String {
-        phones.iter().map(|phone| self.phone_names[phone.index()].as_str()).collect::<Vec<_>>().join(" ")
+        let mut text = String::new();
+        self.spell_phones(phones, &mut text);
+        text
+    }
+
+    /// Replaces `text` by the [`phone_string`](Self::phone_string), for callers that make millions of them.
+    pub fn spell_phones(&self, phones: &[PhoneId], text: &mut String) {
+        text.clear();
+        for phone in phones {
+            text.push_str(&self.phone_names[phone.index()]);
+            text.push(' ');
+        }
+        text.pop();
     }
 
     /// The number of words.

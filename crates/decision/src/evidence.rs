@@ -1,0 +1,195 @@
+//! What a decision needs to know about one stimulus: a few kilobytes, so that a sweep decodes only once.
+
+use diana_decode::{Contender, Trace};
+use diana_lexicon::{PhoneId, PronunciationId, WordId};
+use rustc_hash::FxHashMap;
+
+use crate::{Offset, Parameters};
+
+pub(crate) const FRAME_MS: u32 = 10;
+
+/// The parameter values that a stimulus's [`Evidence`] must serve. A wider reach takes longer to decode.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reach {
+    /// Its gating, offset and competitors hold for every setting.
+    pub setup: Parameters,
+    pub gamma: std::ops::RangeInclusive<f64>,
+    /// The largest θ_wc.
+    pub window: f64,
+}
+
+impl Reach {
+    /// The least reach that serves `first` and any `others` with its set-up.
+    pub fn of<'a>(first: &'a Parameters, others: impl IntoIterator<Item = &'a Parameters>) -> Self {
+        let (mut low, mut high, mut window) = (first.gamma, first.gamma, first.theta_wc);
+        for setting in std::iter::once(first).chain(others) {
+            // Early rejection watches the best word without γ.
+            low = low.min(if setting.theta_pw.is_some() { 0.0 } else { setting.gamma });
+            high = high.max(setting.gamma);
+            window = window.max(setting.theta_wc);
+        }
+        Self { setup: first.clone(), gamma: low..=high, window }
+    }
+}
+
+/// One stimulus as the decoder heard it.
+pub struct Hearing<'a> {
+    pub duration_ms: f64,
+    /// The frame after the last phone of the free-phone path.
+    pub speech_end: usize,
+    pub free_phones: Vec<PhoneId>,
+    /// The free-phone score at each frame.
+    pub free_phone_scores: &'a [f64],
+    pub trace: &'a Trace,
+    /// The pronunciations that make a recognition correct.
+    pub targets: &'a [&'a [PhoneId]],
+    /// A uniform random number that belongs to the stimulus, which settles whether its word is known.
+    pub draw: f64,
+}
+
+/// A word that leads, or comes second, at some moment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    pub word: WordId,
+    pub pronunciation: PronunciationId,
+    /// Whether it can be pronounced as the stimulus's label can.
+    pub is_correct: bool,
+    pub(crate) phones: u8,
+    /// Shared by the candidates that sound the same.
+    pub(crate) sound: u32,
+    pub(crate) scores: Scores,
+}
+
+/// The two parts of an activation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Scores {
+    /// Relative to the free-phone score at that moment, which keeps it small enough for an `f32`.
+    acoustic: f32,
+    pub log_count: f32,
+}
+
+impl Scores {
+    pub fn activation(self, gamma: f32) -> f32 {
+        self.acoustic + gamma * self.log_count
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evidence {
+    pub duration_ms: f64,
+    pub offset_ms: f64,
+    pub free_phone_score: f64,
+    pub free_phones: Vec<PhoneId>,
+    /// The best word's score without γ; `None` if no word fits in the recording.
+    pub word_score: Option<f64>,
+    pub(crate) draw: f64,
+    /// The moments before the offset at which a decision can be made.
+    pub(crate) gates: Vec<Gate>,
+    pub(crate) candidates: Vec<Candidate>,
+    /// Those who may lead at the end.
+    pub(crate) leaders: Vec<Candidate>,
+    /// The words near the lead at the end: the most frequent of each pronunciation, and then the others.
+    pub(crate) finalists: Vec<Scores>,
+    pub(crate) homophones: Vec<Scores>,
+    pub(crate) n_best: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Gate {
+    pub time_ms: u32,
+    pub candidates: std::ops::Range<usize>,
+    /// The largest difference between the free-phone score and the best word's, at this gate or before.
+    pub worst_difference: f32,
+}
+
+impl Evidence {
+    /// `hearing.trace` must have been made for `reach`.
+    pub fn new(hearing: Hearing, lexicon: &diana_lexicon::Lexicon, reach: &Reach) -> Self {
+        let Hearing { trace, free_phone_scores, .. } = hearing;
+        let (setup, frames) = (&reach.setup, free_phone_scores.len());
+        let offset_ms = match setup.offset {
+            Offset::Speech => f64::from(hearing.speech_end as u32 * FRAME_MS),
+            Offset::File => hearing.duration_ms,
+        };
+        let scores = |word: &Contender, frame: usize| Scores {
+            acoustic: (word.acoustic - free_phone_scores[frame - 1]) as f32,
+            log_count: lexicon.log_count(word.word),
+        };
+        let mut sounds = FxHashMap::default();
+        let mut candidate = |word: &Contender, frame: usize| {
+            let (phones, next) = (lexicon.phones(word.pronunciation), sounds.len() as u32);
+            Candidate {
+                word: word.word,
+                pronunciation: word.pronunciation,
+                is_correct: lexicon.pronunciations(word.word).any(|phones| hearing.targets.contains(&phones)),
+                phones: phones.len() as u8,
+                sound: *sounds.entry(phones).or_insert(next),
+                scores: scores(word, frame),
+            }
+        };
+
+        let earliest_ms = setup.last_ms.map_or(0.0, |last| offset_ms - f64::from(last));
+        let (mut gates, mut candidates, mut worst_difference) = (vec![], vec![], f32::NEG_INFINITY);
+        for frame in 1..frames {
+            let (time_ms, first) = (frame as u32 * FRAME_MS, candidates.len());
+            if time_ms.is_multiple_of(setup.gate_ms) && (earliest_ms..offset_ms).contains(&time_ms.into()) {
+                candidates.extend(trace.contenders[frame - 1].iter().map(|word| candidate(word, frame)));
+                if let Some(best) =
+                    candidates[first..].iter().map(|word| word.scores.acoustic).reduce(f32::max)
+                {
+                    worst_difference = worst_difference.max(-best);
+                    gates.push(Gate { time_ms, candidates: first..candidates.len(), worst_difference });
+                }
+            }
+        }
+        candidates.shrink_to_fit();
+        let leaders = trace.contenders[frames - 1].iter().map(|word| candidate(word, frames)).collect();
+
+        let (low, high) = (*reach.gamma.start() as f32, *reach.gamma.end() as f32);
+        let at_lowest_gamma =
+            || trace.finalists.iter().map(|word| scores(word, frames).activation(low)).collect();
+        let floor = setup.n_best.map_or(f32::NEG_INFINITY, |n| nth_best(at_lowest_gamma(), n));
+        let (mut finalists, mut homophones) = (vec![], vec![]);
+        let mut heard =
+            rustc_hash::FxHashSet::with_capacity_and_hasher(trace.finalists.len(), Default::default());
+        for word in trace.finalists.iter().filter(|word| scores(word, frames).activation(high) >= floor) {
+            if heard.insert(lexicon.phones(word.pronunciation)) {
+                finalists.push(scores(word, frames));
+            } else if setup.n_best.is_some() {
+                homophones.push(scores(word, frames));
+            }
+        }
+        finalists.shrink_to_fit();
+
+        Self {
+            duration_ms: hearing.duration_ms,
+            offset_ms,
+            free_phone_score: free_phone_scores[frames - 1],
+            free_phones: hearing.free_phones,
+            word_score: trace.best_acoustic,
+            draw: hearing.draw,
+            gates,
+            candidates,
+            leaders,
+            finalists,
+            homophones,
+            n_best: setup.n_best,
+        }
+    }
+
+    /// The free-phone score less the best word's, which is infinite if no word fits.
+    pub fn difference(&self) -> f64 {
+        // The two scores are summed in different orders, so that one path can differ from itself by rounding.
+        const ROUNDING: f64 = 0.005;
+        let difference = self.word_score.map_or(f64::INFINITY, |score| self.free_phone_score - score);
+        if difference < ROUNDING { 0.0 } else { difference }
+    }
+}
+
+/// The `n`-th highest value, or −∞ if there are fewer.
+pub(crate) fn nth_best(mut values: Vec<f32>, n: usize) -> f32 {
+    if values.len() < n {
+        return f32::NEG_INFINITY;
+    }
+    *values.select_nth_unstable_by(n - 1, |a, b| b.total_cmp(a)).1
+}

@@ -1,0 +1,176 @@
+//! The settings of DIANA's decision, and the paper's values for them.
+
+use diana_decode::Gating;
+use diana_lexicon::CompetitorSet;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// Thresholds are in the units of activation, natural-log likelihoods.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameters {
+    /// The weight of `ln(count + 1)` in a word's activation.
+    pub gamma: f64,
+    /// A stimulus is a word if the free-phone score exceeds the best word's by no more than this.
+    pub theta_lb: f64,
+    /// The lead over its best rival with which a word wins before the offset.
+    pub theta_wc: f64,
+    /// Milliseconds of choice time per nat of uncertainty.
+    pub beta: f64,
+    /// The time that it takes to press the button or start to speak.
+    pub execution_ms: f64,
+    /// The difference at which a pseudoword is rejected before its offset. Without it, none is.
+    pub theta_pw: Option<f64>,
+    /// A word is known with probability `(count + 1) / (count + 1 + half_known)`.
+    pub half_known: f64,
+    pub task: Task,
+    pub choice: Choice,
+    /// Activations are multiplied by this to give log probabilities, for entropies.
+    pub entropy_scale: f64,
+    #[serde(with = "GatingName")]
+    pub gating: Gating,
+    /// The time from one chance of an early decision to the next, a multiple of 10.
+    pub gate_ms: u32,
+    /// Early decisions are possible only this long before the offset.
+    pub last_ms: Option<u32>,
+    /// Only this many of the best words count as competitors at the offset.
+    pub n_best: Option<usize>,
+    pub offset: Offset,
+    pub competitors: CompetitorSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Task {
+    LexicalDecision,
+    /// Saying the word back, so that no pseudoword competes.
+    Repetition,
+}
+
+/// What the choice time at the offset is proportional to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Choice {
+    /// The logarithm of the number of competitors, as in the paper.
+    Count,
+    /// Their entropy, in which a weak competitor counts for little.
+    Entropy,
+}
+
+/// When a stimulus is over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Offset {
+    /// At the end of the last phone on the free-phone path.
+    Speech,
+    File,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Gating", rename_all = "kebab-case")]
+enum GatingName {
+    Prefix,
+    Whole,
+}
+
+/// The thresholds are the paper's, which suit scores on HTK's scale. A model stores its own.
+impl Default for Parameters {
+    fn default() -> Self {
+        Self {
+            gamma: 0.0,
+            theta_lb: 70.0,
+            theta_wc: 240.0,
+            beta: 25.0,
+            execution_ms: 200.0,
+            theta_pw: None,
+            half_known: 0.0,
+            task: Task::LexicalDecision,
+            choice: Choice::Count,
+            entropy_scale: 0.1,
+            gating: Gating::Prefix,
+            gate_ms: 10,
+            last_ms: None,
+            n_best: None,
+            offset: Offset::Speech,
+            competitors: CompetitorSet::All,
+        }
+    }
+}
+
+impl Parameters {
+    /// The set-up of Nenadić, Tucker and ten Bosch.
+    pub fn paper() -> Self {
+        Self {
+            gating: Gating::Whole,
+            gate_ms: 20,
+            last_ms: Some(300),
+            n_best: Some(20),
+            offset: Offset::File,
+            competitors: CompetitorSet::Cohort,
+            ..Self::default()
+        }
+    }
+
+    /// These parameters, with those that the JSON object `changes` names replaced.
+    pub fn with(&self, changes: &Value) -> Result<Self, String> {
+        let mut changed = self.clone();
+        for (name, value) in changes.as_object().ok_or("the parameters are not a JSON object")? {
+            let mut all = serde_json::json!(changed);
+            all[name] = value.clone();
+            changed = serde_json::from_value(all).map_err(|error| format!("{name} is {value}: {error}"))?;
+        }
+        changed.validate().map(|()| changed)
+    }
+
+    pub fn validate(&self) -> Result<(), String> {
+        let limits = [
+            ("gamma", self.gamma, 0.0, 1e3),
+            ("theta_lb", self.theta_lb, 0.0, 1e6),
+            ("theta_wc", self.theta_wc, 0.0, 1e6),
+            ("theta_pw", self.theta_pw.unwrap_or(0.0), 0.0, 1e6),
+            ("beta", self.beta, -1e4, 1e4),
+            ("execution_ms", self.execution_ms, 0.0, 1e4),
+            ("half_known", self.half_known, 0.0, 1e12),
+            ("entropy_scale", self.entropy_scale, 0.0, 100.0),
+            ("n_best", self.n_best.unwrap_or(1) as f64, 1.0, 1e7),
+        ];
+        if let Some((name, value, low, high)) =
+            limits.iter().find(|(_, value, low, high)| !(low..=high).contains(&value))
+        {
+            return Err(format!("{name} is {value}, but must be between {low} and {high}"));
+        }
+        if self.gate_ms == 0 || !self.gate_ms.is_multiple_of(10) {
+            return Err(format!("gate_ms is {}, but must be 10, 20 or another multiple of 10", self.gate_ms));
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn changes_replace_only_what_they_name() {
+        let changed =
+            Parameters::paper().with(&json!({"beta": -10, "last_ms": null, "competitors": "nearest:5"}));
+        let expected = Parameters {
+            beta: -10.0,
+            last_ms: None,
+            competitors: CompetitorSet::Nearest(5),
+            ..Parameters::paper()
+        };
+        assert_eq!(changed, Ok(expected));
+    }
+
+    #[test]
+    fn a_bad_change_is_named() {
+        for (changes, named) in
+            [(json!({"theta": 1}), "theta_lb"), (json!({"gamma": -1}), "gamma"), (json!({"task": 1}), "task")]
+        {
+            assert!(Parameters::default().with(&changes).unwrap_err().contains(named));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The recordings of an experiment, and what is said in each, as far as that is known.
+//!
+//! Labels are found as they are for training, but a stimulus needs none: its file's name will do.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use diana_formats::{Error, ItemTable, Result, Table, find_audio, quoted};
+use diana_lexicon::{Lexicon, PhoneId, WordId, normalise_word};
+use diana_train::corpus::{Corpus, CorpusOptions, Recording, is_noise_mark};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stimulus {
+    pub path: PathBuf,
+    /// The label, spelled as a lexicon would spell it.
+    pub item: String,
+    /// The item, if the lexicon has it and no item table calls it a pseudoword.
+    pub word: Option<WordId>,
+    /// What an item table says that it is.
+    pub is_word: Option<bool>,
+    /// The phones that an item table gives an item that the lexicon lacks.
+    pub phones: Option<Vec<PhoneId>>,
+}
+
+impl Stimulus {
+    pub fn new(path: impl Into<PathBuf>, item: &str, lexicon: &Lexicon) -> Self {
+        Self {
+            path: path.into(),
+            item: normalise_word(item).into(),
+            word: lexicon.find(item),
+            is_word: None,
+            phones: None,
+        }
+    }
+
+    /// The ways in which the item is pronounced; none if they are unknown.
+    pub fn pronunciations<'a>(&'a self, lexicon: &'a Lexicon) -> Vec<&'a [PhoneId]> {
+        self.word
+            .iter()
+            .flat_map(|&word| lexicon.pronunciations(word))
+            .chain(self.phones.as_deref())
+            .collect()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Stimuli {
+    pub found: Vec<Stimulus>,
+    /// Paths that led to no recording.
+    pub problems: Vec<Error>,
+    /// Labels and phones that could not be read, whose recordings are still in `found`.
+    pub warnings: Vec<Error>,
+    /// Every file that was read or will be, which no output may replace.
+    pub inputs: Vec<PathBuf>,
+}
+
+impl Stimuli {
+    /// Searches files and folders for recordings. Without an `item_table`, MALD's is looked for beside them.
+    pub fn find(paths: &[PathBuf], item_table: Option<&Path>, lexicon: &Lexicon) -> Result<Self> {
+        let audio = find_audio(paths);
+        let table = item_table.map(Path::to_owned).or_else(|| ItemTable::find_near(paths));
+        let corpus =
+            Corpus::find(paths, lexicon, &CorpusOptions { item_table: table.clone(), ..Default::default() });
+        let labels: HashMap<&Path, String> =
+            corpus.recordings.iter().map(|one| (one.path.as_path(), label(one))).collect();
+        let stimulus = |path: &PathBuf| match labels.get(path.as_path()) {
+            Some(label) => Stimulus::new(path, label, lexicon),
+            None => Stimulus::new(path, &path.file_stem().unwrap_or_default().to_string_lossy(), lexicon),
+        };
+        let found: Vec<Stimulus> = audio.files.iter().map(stimulus).collect();
+
+        let recordings: std::collections::HashSet<&PathBuf> = audio.files.iter().collect();
+        let is_about_a_label =
+            |problem: &Error| !recordings.contains(&problem.file) && !audio.problems.contains(problem);
+        let warnings = corpus.problems.into_iter().filter(is_about_a_label).collect();
+        let mut stimuli = Self { found, warnings, problems: audio.problems, inputs: corpus.inputs };
+        if let Some(path) = &table {
+            stimuli.describe_from(path, item_table.is_some(), lexicon)?;
+        }
+        Ok(stimuli)
+    }
+
+    /// Takes lexicality and pseudowords' phones from an item table that has them.
+    fn describe_from(&mut self, path: &Path, must_match: bool, lexicon: &Lexicon) -> Result<()> {
+        let recordings = ItemTable::read(path)?;
+        if must_match
+            && !self.found.is_empty()
+            && self.found.iter().all(|one| recordings.item_of(&one.path).is_none())
+        {
+            let cause = format!("it lists none of the recordings, such as {}", self.found[0].path.display());
+            return Err(Error::new(path, cause).remedy("Its WAV column must hold their file names."));
+        }
+        let table = Table::read(path, &["item", "word", "wav"])?;
+        let (item, is_word) = (table.column(&["item", "word"])?, table.find_column(&["is_word"]));
+        let phones = table.find_column(&["pronunciation", "phones"]);
+        let rows: HashMap<_, _> = table.rows().map(|row| (normalise_word(row.text(item)), row)).collect();
+        let mut unknown_phone = None;
+        for stimulus in &mut self.found {
+            let Some(&row) = rows.get(stimulus.item.as_str()) else { continue };
+            stimulus.is_word = is_word.map(|column| row.optional_boolean(column)).transpose()?.flatten();
+            stimulus.word = stimulus.word.filter(|_| stimulus.is_word != Some(false));
+            match phones
+                .filter(|_| stimulus.word.is_none())
+                .map(|column| lexicon.parse_phones(row.text(column)))
+            {
+                Some(Ok(phones)) if !phones.is_empty() => stimulus.phones = Some(phones),
+                Some(Err(name)) => unknown_phone = unknown_phone.or(Some((row, name))),
+                _ => {}
+            }
+        }
+        self.warnings.extend(unknown_phone.map(|(row, name)| {
+            row.error(format!("the model lacks the phone {}", quoted(name)))
+                .remedy("Such pronunciations are ignored.")
+        }));
+        Ok(())
+    }
+}
+
+fn label(recording: &Recording) -> String {
+    let words = recording.utterances.iter().flat_map(|utterance| &utterance.words);
+    words.map(String::as_str).filter(|word| !is_noise_mark(word)).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,58 @@
+//! Sets a model's default thresholds, which depend on the scale of its scores, from words that it was not trained on.
+
+use diana_acoustic::{Model, Scorer};
+use diana_decision::{Evidence, ParameterFile, Parameters, Reach, theta_lb_for, theta_wc_for};
+use diana_decode::Decoder;
+use diana_features::{FRAME_MS, Features};
+use diana_formats::Result;
+use diana_lexicon::Lexicon;
+use rayon::prelude::*;
+
+use crate::listener::gather;
+
+/// Listeners accept about this share of words, and answer this share before the word is over.
+const ACCEPTED: f64 = 0.92;
+const EARLY: f64 = 0.25;
+/// With fewer words, the 92nd percentile is just the worst of them.
+const FEWEST_WORDS: usize = 13;
+
+/// Decoded words, which may be pooled over the folds of a cross-validation.
+#[derive(Default)]
+pub struct HeldOutWords {
+    words: Vec<Evidence>,
+}
+
+impl HeldOutWords {
+    /// Decodes recordings of single words that `lexicon` has, with a model that was not trained on them.
+    pub fn add<'a>(
+        &mut self,
+        model: &Model,
+        lexicon: &Lexicon,
+        words: impl IntoIterator<Item = &'a Features>,
+    ) -> Result<()> {
+        let lexicon = lexicon.for_model(&model.hmms.phone_names())?;
+        let (scorer, decoder) = (Scorer::new(model), Decoder::new(&model.hmms, &lexicon));
+        let reach = Reach::of(&Parameters { theta_wc: 0.0, ..Parameters::default() }, []);
+        let decode = |features: &Features| {
+            let scores = scorer.score(features);
+            gather(&decoder.search(&scores), &lexicon, &reach, scores.frames() as f64 * FRAME_MS, &[], 0.0)
+        };
+        self.words.par_extend(Vec::from_iter(words).into_par_iter().filter_map(decode));
+        Ok(())
+    }
+
+    /// Stores in `model.defaults` the θ_lb that accepts 92% of the words, and the θ_wc with which 25% win early.
+    /// The result is what was stored. It is `None`, and the model is as it was, if the words are too few.
+    pub fn set_default_thresholds(&self, model: &mut Model) -> Option<Parameters> {
+        let theta_lb = theta_lb_for(ACCEPTED, &self.words).filter(|_| self.words.len() >= FEWEST_WORDS)?;
+        // Each is rounded to what a person would type, in the direction that keeps its share.
+        let mut parameters =
+            Parameters { theta_lb: (10.0 * theta_lb).ceil() / 10.0, ..Parameters::default() };
+        let theta_wc = theta_wc_for(EARLY / ACCEPTED, &self.words, &parameters)?;
+        parameters.theta_wc = (10.0 * theta_wc).floor().max(1.0) / 10.0;
+        let Parameters { theta_lb, theta_wc, beta, .. } = parameters;
+        let stored = serde_json::json!({"theta_lb": theta_lb, "theta_wc": theta_wc, "beta": beta});
+        model.defaults.insert(ParameterFile::DIANA.to_owned(), stored);
+        Some(parameters)
+    }
+}
