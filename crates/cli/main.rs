@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod corpus;
 mod decision_options;
+mod learning;
 mod listening;
 mod options;
 mod response_options;
@@ -42,6 +43,9 @@ enum Command {
     Fit(commands::fit::Args),
     Features(commands::features::Args),
     Model(commands::model::Args),
+    Train(commands::train::Args),
+    Adapt(commands::adapt::Args),
+    Align(commands::align::Args),
     Validate(commands::validate::Args),
     Completions(commands::completions::Args),
 }
@@ -67,6 +71,9 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Fit(args) => commands::fit::run(args),
         Command::Features(args) => commands::features::run(args),
         Command::Model(args) => commands::model::run(args),
+        Command::Train(args) => commands::train::run(args),
+        Command::Adapt(args) => commands::adapt::run(args),
+        Command::Align(args) => commands::align::run(args),
         Command::Validate(args) => commands::validate::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }

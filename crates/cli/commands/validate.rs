@@ -33,9 +33,9 @@ pub struct Args {
     #[arg(long, conflicts_with = "model")]
     for_training: bool,
 
-    /// The sample rate of the model to be trained
-    #[arg(long, value_name = "HZ", default_value_t = 16_000, requires = "for_training")]
-    sample_rate: u32,
+    /// The sample rate of the model to be trained [default: as for `diana train`]
+    #[arg(long, value_name = "HZ", requires = "for_training")]
+    sample_rate: Option<u32>,
 
     /// Check the recordings alone, as for `diana adapt --unsupervised`
     #[arg(long, conflicts_with = "for_training")]
@@ -47,13 +47,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let lexicon = args.lexicon.for_transcripts()?;
-    let (front_end, mut errors) = args.front_end_and_unknown_phones(&lexicon)?;
     let options = CorpusOptions {
         unlabelled: args.unsupervised,
         item_table: args.corpus.items.clone(),
         ..CorpusOptions::default()
     };
     let corpus = Corpus::find(&args.corpus.paths, &lexicon, &options);
+    let (front_end, mut errors) = args.front_end_and_unknown_phones(&corpus, &lexicon)?;
     let inputs: Vec<_> =
         corpus.inputs.iter().chain(&args.model.model).chain(&args.lexicon.lexicon).cloned().collect();
     let table = TableWriter::create(args.table.output.as_deref(), &COLUMNS, &inputs)?;
@@ -85,9 +85,13 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 impl Args {
-    fn front_end_and_unknown_phones(&self, lexicon: &Lexicon) -> Result<(FrontEnd, Vec<Error>)> {
+    fn front_end_and_unknown_phones(
+        &self,
+        corpus: &Corpus,
+        lexicon: &Lexicon,
+    ) -> Result<(FrontEnd, Vec<Error>)> {
         if self.for_training {
-            let front_end = FrontEnd::paper(self.sample_rate);
+            let front_end = FrontEnd::paper(self.sample_rate.unwrap_or_else(|| corpus.natural_sample_rate()));
             front_end.validate()?;
             return Ok((front_end, Vec::new()));
         }

@@ -20,9 +20,14 @@ impl Decoder {
     /// # Panics
     /// Unless the lexicon's phones are the model's, as [`Lexicon::for_model`] makes them.
     pub fn new(hmms: &HmmSet, lexicon: &Lexicon) -> Self {
+        Self::for_words(hmms, lexicon, lexicon.words())
+    }
+
+    /// As [`new`](Self::new), for only some of the lexicon's words.
+    pub fn for_words(hmms: &HmmSet, lexicon: &Lexicon, words: impl Iterator<Item = WordId>) -> Self {
         assert_eq!(lexicon.phone_names(), hmms.phone_names(), "the lexicon must be fitted to the model");
         let phones = Arc::new(FreePhoneLoop::new(hmms));
-        Self { tree: Tree::new(&phones, lexicon, lexicon.words()), phones }
+        Self { tree: Tree::new(&phones, lexicon, words), phones }
     }
 
     /// A decoder for some `words` of a lexicon with the same phones. It costs only as much as those words.

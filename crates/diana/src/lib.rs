@@ -39,6 +39,7 @@
 
 mod batch;
 pub mod bundled;
+pub mod learning;
 mod listener;
 mod sources;
 mod stimuli;
@@ -50,7 +51,6 @@ pub use listener::{Heard, Listener, MAX_STIMULUS_SECONDS};
 pub use sources::{Sources, load_frequencies, load_lexicon, load_model};
 pub use stimuli::{Stimuli, Stimulus};
 pub use study::{Overlap, Study};
-pub use thresholds::HeldOutWords;
 pub use {
     diana_acoustic as acoustic, diana_behaviour as behaviour, diana_decision as decision,
     diana_decode as decode, diana_formats as formats, diana_lexicon as lexicon,

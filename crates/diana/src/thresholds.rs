@@ -3,9 +3,9 @@
 use diana_acoustic::{Model, Scorer};
 use diana_decision::{Evidence, ParameterFile, Parameters, Reach, theta_lb_for, theta_wc_for};
 use diana_decode::Decoder;
-use diana_features::{FRAME_MS, Features};
-use diana_formats::Result;
-use diana_lexicon::Lexicon;
+use diana_features::FRAME_MS;
+use diana_lexicon::{Lexicon, WordId};
+use diana_train::{Fold, SpokenWord};
 use rayon::prelude::*;
 
 use crate::listener::gather;
@@ -23,22 +23,16 @@ pub struct HeldOutWords {
 }
 
 impl HeldOutWords {
-    /// Decodes recordings of single words that `lexicon` has, with a model that was not trained on them.
-    pub fn add<'a>(
-        &mut self,
-        model: &Model,
-        lexicon: &Lexicon,
-        words: impl IntoIterator<Item = &'a Features>,
-    ) -> Result<()> {
-        let lexicon = lexicon.for_model(&model.hmms.phone_names())?;
-        let (scorer, decoder) = (Scorer::new(model), Decoder::new(&model.hmms, &lexicon));
+    /// Decodes a fold's words with its model, against the `vocabulary` of a lexicon that is fitted to it.
+    pub fn add(&mut self, Fold { model, words }: &Fold, lexicon: &Lexicon, vocabulary: &[WordId]) {
+        let scorer = Scorer::new(model);
+        let decoder = Decoder::for_words(&model.hmms, lexicon, vocabulary.iter().copied());
         let reach = Reach::of(&Parameters { theta_wc: 0.0, ..Parameters::default() }, []);
-        let decode = |features: &Features| {
-            let scores = scorer.score(features);
-            gather(&decoder.search(&scores), &lexicon, &reach, scores.frames() as f64 * FRAME_MS, &[], 0.0)
+        let decode = |word: &SpokenWord| {
+            let scores = scorer.score(&word.features(model));
+            gather(&decoder.search(&scores), lexicon, &reach, scores.frames() as f64 * FRAME_MS, &[], 0.0)
         };
-        self.words.par_extend(Vec::from_iter(words).into_par_iter().filter_map(decode));
-        Ok(())
+        self.words.par_extend(words.par_iter().filter_map(decode));
     }
 
     /// Stores in `model.defaults` the θ_lb that accepts 92% of the words, and the θ_wc with which 25% win early.

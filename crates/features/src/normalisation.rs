@@ -18,23 +18,30 @@ pub enum Normalisation {
     Level,
 }
 
-pub(crate) fn normalise(front_end: &FrontEnd, statics: &mut Array2<f32>) {
-    let cepstra = front_end.cepstra + usize::from(front_end.c0);
-    match front_end.normalisation {
-        Normalisation::None => {}
-        Normalisation::Mean => {
-            for mut column in statics.slice_mut(s![.., ..cepstra]).axis_iter_mut(Axis(1)) {
-                let mean = column.fold(0.0, |sum, &value| sum + f64::from(value)) / column.len() as f64;
-                column -= mean as f32;
+impl FrontEnd {
+    /// Normalises cepstra as if `statics` were a whole file. It can be repeated on any part of the result.
+    pub fn normalise_cepstra(&self, statics: &mut Array2<f32>) {
+        match self.normalisation {
+            Normalisation::None => {}
+            Normalisation::Mean => {
+                let cepstra = self.cepstra + usize::from(self.c0);
+                for mut column in statics.slice_mut(s![.., ..cepstra]).axis_iter_mut(Axis(1)) {
+                    let mean = column.fold(0.0, |sum, &value| sum + f64::from(value)) / column.len() as f64;
+                    column -= mean as f32;
+                }
+            }
+            Normalisation::Level => {
+                let mut c0 = statics.column_mut(self.cepstra);
+                c0 -= robust_peak(c0.iter().copied());
             }
         }
-        Normalisation::Level => {
-            let mut c0 = statics.column_mut(front_end.cepstra);
-            c0 -= robust_peak(c0.iter().copied());
-        }
     }
+}
+
+pub(crate) fn normalise(front_end: &FrontEnd, statics: &mut Array2<f32>) {
+    front_end.normalise_cepstra(statics);
     if let Some(Energy::Relative { floor_db, scale }) = front_end.energy {
-        relative_energy(statics.column_mut(cepstra), floor_db, scale);
+        relative_energy(statics.column_mut(front_end.static_dimension() - 1), floor_db, scale);
     }
 }
 

@@ -93,6 +93,17 @@ impl Corpus {
         self.recordings.iter().flat_map(|recording| recording.utterances.iter().map(move |u| (recording, u)))
     }
 
+    /// The rate to train at: 16 kHz, unless most of a sample of the recordings lack that band.
+    pub fn natural_sample_rate(&self) -> u32 {
+        const SAMPLED: usize = 9;
+        const LOWEST_WIDE_RATE: u32 = 14_400;
+        let sampled = self.recordings.iter().step_by(self.recordings.len().div_ceil(SAMPLED).max(1));
+        let rates: Vec<u32> =
+            sampled.filter_map(|recording| Some(recording.read().ok()?.sample_rate())).collect();
+        let narrow = rates.iter().filter(|&&rate| rate < LOWEST_WIDE_RATE).count();
+        if 2 * narrow > rates.len() { 8_000 } else { 16_000 }
+    }
+
     /// The words that `lexicon` lacks, most frequent first. Marks such as `[laughter]` are not words.
     pub fn unknown_words(&self, lexicon: &Lexicon) -> Vec<UnknownWord<'_>> {
         let mut unknown = HashMap::new();

@@ -129,6 +129,10 @@ impl Excerpts<'_> {
         self.seconds
     }
 
+    pub fn sample_rate(&self) -> u32 {
+        self.audio.sample_rate
+    }
+
     fn excerpt(&mut self, utterance: &Utterance) -> Result<Audio, Unusable> {
         let audio = match utterance.span {
             Some(span) => self.cut(span).map_err(|error| Unusable::Fault(utterance.place(error)))?,

@@ -1,0 +1,114 @@
+//! Training and adaptation as users get them: with default thresholds, a record of what was done, and a check
+//! that adapting helped.
+
+use std::fmt;
+
+use diana_acoustic::{Model, Scorer};
+use diana_decode::Decoder;
+use diana_lexicon::WordId;
+use diana_train::{
+    Adaptation, Adapted, Checkpoint, Dataset, Error, Fold, Progress, Recipe, SpokenWord, Training,
+};
+use rayon::prelude::*;
+
+use crate::thresholds::HeldOutWords;
+
+/// What a model is to learn from, and how.
+pub struct Lesson<'a> {
+    pub recipe: Recipe,
+    pub data: &'a Dataset<'a>,
+    /// The words of the dataset's lexicon that a listener knows.
+    pub vocabulary: &'a [WordId],
+    pub progress: &'a dyn Progress,
+}
+
+/// How many held-out words were recognised before and after adaptation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Check {
+    pub words: usize,
+    pub before: usize,
+    pub after: usize,
+}
+
+pub fn train(lesson: &Lesson, checkpoint: Option<&Checkpoint>) -> Result<Model, Error> {
+    let Lesson { recipe, data, progress, .. } = *lesson;
+    let set_defaults = |model: &mut Model, fold: Fold| lesson.set_thresholds(model, &[fold]);
+    let mut model = Training { recipe, data, set_defaults: &set_defaults, checkpoint, progress }.run()?;
+    model.history.push(lesson.record("Trained"));
+    Ok(model)
+}
+
+/// Returns the adapted model, or a copy of `model` if the check [is worse](Check::is_worse).
+pub fn adapt(model: &Model, lesson: &Lesson) -> Result<(Model, Check), Error> {
+    let Adapted { model: mut adapted, folds } = lesson.adaptation(model).supervised()?;
+    let check = Check {
+        words: folds.iter().map(|fold| fold.words.len()).sum(),
+        before: lesson.recognised(model, folds.iter().flat_map(|fold| &fold.words).collect()),
+        after: folds.iter().map(|fold| lesson.recognised(&fold.model, fold.words.iter().collect())).sum(),
+    };
+    if check.is_worse() {
+        return Ok((model.clone(), check));
+    }
+    lesson.set_thresholds(&mut adapted, &folds);
+    adapted.history.push(format!("{} {check}", lesson.record("Adapted")));
+    Ok((adapted, check))
+}
+
+/// Without labels nothing says which recordings are words, so the model keeps its thresholds.
+pub fn adapt_unsupervised(model: &Model, lesson: &Lesson) -> Result<Model, Error> {
+    let mut adapted = lesson.adaptation(model).unsupervised()?;
+    adapted.history.push(lesson.record("Adapted without labels"));
+    Ok(adapted)
+}
+
+impl Check {
+    pub fn is_worse(&self) -> bool {
+        self.after < self.before
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Self { words, before, after } = *self;
+        if words == 0 {
+            return write!(formatter, "No word could be held out, so accuracy was not measured.");
+        }
+        let [before, after] = [before, after].map(|correct| 100.0 * correct as f64 / words as f64);
+        write!(formatter, "Accuracy on {words} held-out words: {before:.1}% before, {after:.1}% after.")
+    }
+}
+
+impl<'a> Lesson<'a> {
+    fn adaptation(&self, model: &'a Model) -> Adaptation<'a> {
+        let Self { recipe, data, vocabulary, progress } = *self;
+        Adaptation { model, recipe, data, vocabulary, progress }
+    }
+
+    fn record(&self, verb: &str) -> String {
+        format!(
+            "{verb} by diana {} with the {} recipe, on {}.",
+            env!("CARGO_PKG_VERSION"),
+            self.recipe.name(),
+            self.data.description()
+        )
+    }
+
+    fn set_thresholds(&self, model: &mut Model, folds: &[Fold]) {
+        let mut held_out = HeldOutWords::default();
+        for fold in folds {
+            held_out.add(fold, self.data.lexicon(), self.vocabulary);
+        }
+        held_out.set_default_thresholds(model);
+    }
+
+    fn recognised(&self, model: &Model, words: Vec<&SpokenWord>) -> usize {
+        let lexicon = self.data.lexicon();
+        let (scorer, decoder) =
+            (Scorer::new(model), Decoder::for_words(&model.hmms, lexicon, self.vocabulary.iter().copied()));
+        let is_recognised = |spoken: &&SpokenWord| {
+            let best = decoder.search(&scorer.score(&spoken.features(model))).n_best(1, 0.0);
+            best.iter().any(|best| lexicon.share_pronunciation(best.word, spoken.word))
+        };
+        words.into_par_iter().filter(is_recognised).count()
+    }
+}

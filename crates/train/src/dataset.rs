@@ -1,0 +1,199 @@
+//! A corpus as the trainer uses it: each utterance's words, and its static coefficients in a temporary file,
+//! so that memory doesn't grow with the hours of speech.
+
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::sync::Mutex;
+
+use diana_acoustic::{HmmId, HmmSet, Role};
+use diana_decode::Graph;
+use diana_features::{FRAME_MS, FrontEnd};
+use diana_lexicon::{Lexicon, PhoneId, WordId};
+use ndarray::Array2;
+
+use crate::Error;
+
+pub struct Dataset<'a> {
+    lexicon: &'a Lexicon,
+    front_end: FrontEnd,
+    pub(crate) utterances: Vec<Utterance>,
+    statics: Mutex<File>,
+    bytes: u64,
+    checksum: crc32fast::Hasher,
+}
+
+#[derive(Clone, Debug)]
+pub struct Utterance {
+    /// `None` for a word that the lexicon lacks.
+    pub words: Vec<Option<WordId>>,
+    pub frames: usize,
+    /// Each perturbed copy of a speaker counts as another speaker.
+    pub speaker: usize,
+    pub origin: Origin,
+    offset: u64,
+}
+
+/// The real speech that an utterance is, or is a perturbed copy of.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub utterance: usize,
+    pub speaker: usize,
+    pub perturbed: bool,
+}
+
+impl<'a> Dataset<'a> {
+    /// An empty dataset. The lexicon's phone ids must be the model's.
+    pub fn new(lexicon: &'a Lexicon, front_end: FrontEnd) -> Result<Self, Error> {
+        let statics = Mutex::new(tempfile::tempfile().map_err(Error::Scratch)?);
+        Ok(Self {
+            lexicon,
+            front_end,
+            utterances: vec![],
+            statics,
+            bytes: 0,
+            checksum: crc32fast::Hasher::new(),
+        })
+    }
+
+    pub fn push(
+        &mut self,
+        words: Vec<Option<WordId>>,
+        speaker: usize,
+        origin: Origin,
+        statics: &Array2<f32>,
+    ) -> Result<(), Error> {
+        let statics = statics.as_standard_layout();
+        let bytes: &[u8] = bytemuck::cast_slice(statics.as_slice().expect("the layout is standard"));
+        let file = self.statics.get_mut().expect("no thread panicked");
+        file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(bytes)).map_err(Error::Scratch)?;
+        let pronunciations: Vec<_> =
+            words.iter().map(|word| word.map(|word| self.pronunciations(word))).collect();
+        self.checksum.update(format!("{speaker} {pronunciations:?}").as_bytes());
+        self.checksum.update(bytes);
+        self.utterances.push(Utterance {
+            words,
+            frames: statics.nrows(),
+            speaker,
+            origin,
+            offset: self.bytes,
+        });
+        self.bytes += bytes.len() as u64;
+        Ok(())
+    }
+
+    pub fn lexicon(&self) -> &'a Lexicon {
+        self.lexicon
+    }
+
+    pub fn front_end(&self) -> &FrontEnd {
+        &self.front_end
+    }
+
+    pub fn utterances(&self) -> &[Utterance] {
+        &self.utterances
+    }
+
+    /// The utterances as they were spoken, without their perturbed copies.
+    pub fn originals(&self) -> impl Iterator<Item = &Utterance> + Clone {
+        self.utterances.iter().filter(|utterance| !utterance.origin.perturbed)
+    }
+
+    pub fn speakers(&self) -> usize {
+        self.utterances.iter().map(|utterance| utterance.speaker + 1).max().unwrap_or(0)
+    }
+
+    /// For example, "1519 utterances (318.2 minutes)".
+    pub fn description(&self) -> String {
+        let minutes =
+            self.originals().map(|utterance| utterance.frames).sum::<usize>() as f64 * FRAME_MS / 60_000.0;
+        let utterances = self.originals().count();
+        format!("{utterances} utterance{} ({minutes:.1} minutes)", if utterances == 1 { "" } else { "s" })
+    }
+
+    /// The phones that the transcripts have fewer than ten times.
+    pub fn rare_phones(&self) -> Vec<&str> {
+        let mut counts = vec![0; self.lexicon.phone_names().len()];
+        for &word in self.originals().flat_map(|utterance| utterance.words.iter().flatten()) {
+            self.lexicon.pronunciations(word).flatten().for_each(|phone| counts[phone.index()] += 1);
+        }
+        self.lexicon
+            .phone_names()
+            .iter()
+            .zip(counts)
+            .filter(|(_, count)| *count < 10)
+            .map(|(name, _)| name.as_str())
+            .collect()
+    }
+
+    /// Changes with any frame, pronunciation or speaker.
+    pub fn fingerprint(&self) -> String {
+        format!(
+            "{:08x}-{}-{}",
+            self.checksum.clone().finalize(),
+            self.bytes,
+            self.lexicon.phone_names().join(",")
+        )
+    }
+
+    pub fn statics(&self, utterance: &Utterance) -> Result<Array2<f32>, Error> {
+        let mut statics = Array2::zeros((utterance.frames, self.front_end.static_dimension()));
+        let bytes = bytemuck::cast_slice_mut(statics.as_slice_mut().expect("the layout is standard"));
+        let mut file = self.statics.lock().expect("no thread panicked");
+        file.seek(SeekFrom::Start(utterance.offset))
+            .and_then(|_| file.read_exact(bytes))
+            .map_err(Error::Scratch)?;
+        Ok(statics)
+    }
+
+    pub fn graph(&self, hmms: &HmmSet, utterance: &Utterance) -> Graph {
+        transcript_graph(hmms, self.lexicon, &utterance.words)
+    }
+
+    pub fn pronunciations(&self, word: WordId) -> Vec<Vec<HmmId>> {
+        self.lexicon.pronunciations(word).map(hmms_of).collect()
+    }
+}
+
+/// A word that the lexicon lacks goes to the garbage model, or to silence in a model that has none.
+pub fn transcript_graph(hmms: &HmmSet, lexicon: &Lexicon, words: &[Option<WordId>]) -> Graph {
+    let garbage = hmms.named("spn").or(hmms.first_with_role(Role::Noise)).unwrap_or(hmms.silence());
+    let alternatives = |word: &Option<WordId>| match word {
+        Some(word) => lexicon.pronunciations(*word).map(hmms_of).collect(),
+        None => vec![vec![garbage]],
+    };
+    Graph::utterance(hmms, words.iter().map(alternatives))
+}
+
+pub fn hmms_of(phones: &[PhoneId]) -> Vec<HmmId> {
+    phones.iter().map(|phone| HmmId(phone.0)).collect()
+}
+
+/// About `frames` of the utterances, in an order that looks random but depends on `draw` alone.
+pub fn sample<'a>(
+    utterances: impl IntoIterator<Item = &'a Utterance>,
+    frames: usize,
+    draw: usize,
+) -> Vec<&'a Utterance> {
+    let mut chosen: Vec<&Utterance> = utterances.into_iter().collect();
+    chosen.sort_by_cached_key(|utterance| scramble([draw, utterance.origin.utterance, utterance.speaker]));
+    let mut total = 0;
+    chosen.retain(|utterance| {
+        total += utterance.frames;
+        total - utterance.frames < frames
+    });
+    chosen
+}
+
+/// A number that looks random and is the same on every platform: SplitMix64's output function, chained.
+pub fn scramble<const N: usize>(values: [usize; N]) -> u64 {
+    values.into_iter().fold(0, |state: u64, value| {
+        let mut bits = (state ^ value as u64).wrapping_add(0x9E37_79B9_7F4A_7C15);
+        bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        bits ^ bits >> 31
+    })
+}
+
+pub fn total_frames(utterances: &[&Utterance]) -> usize {
+    utterances.iter().map(|utterance| utterance.frames).sum()
+}

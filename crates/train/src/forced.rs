@@ -1,0 +1,116 @@
+//! Forced alignment: where each word and phone of a transcript lies in its recording.
+
+use diana_acoustic::{Model, Role, Scorer};
+use diana_decode::{Paths, Segment};
+use diana_features::{Extractor, FRAME_MS, Features};
+use diana_formats::{Audio, Error, Interval, TextGrid, Tier};
+use diana_lexicon::Lexicon;
+
+use crate::aligner::Aligned;
+use crate::corpus::{Recording, Unusable, Utterance, aligned_tier_names};
+use crate::dataset::transcript_graph;
+
+pub struct ForcedAligner<'a> {
+    model: &'a Model,
+    lexicon: &'a Lexicon,
+    extractor: Extractor,
+    scorer: Scorer,
+}
+
+/// A recording's tiers, and the utterances that are missing from them.
+pub struct AlignedRecording {
+    /// The user's own tiers, if the transcript was a TextGrid, and then words and phones for each speaker.
+    pub grid: TextGrid,
+    pub aligned: usize,
+    pub failures: Vec<Error>,
+}
+
+/// One speaker's words, and phones.
+type Intervals = [Vec<Interval>; 2];
+
+impl<'a> ForcedAligner<'a> {
+    /// The lexicon's phone ids must be the model's.
+    pub fn new(model: &'a Model, lexicon: &'a Lexicon) -> Self {
+        Self { model, lexicon, extractor: Extractor::new(&model.front_end), scorer: Scorer::new(model) }
+    }
+
+    pub fn align(&self, recording: &Recording) -> Result<AlignedRecording, Error> {
+        let excerpts = recording.read()?;
+        let is_grid = |path: &&std::path::Path| {
+            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("textgrid"))
+        };
+        let grid = recording.transcript.as_deref().filter(is_grid).map(TextGrid::read).transpose()?;
+        let mut grid = grid.unwrap_or(TextGrid { start: 0.0, end: excerpts.seconds(), tiers: vec![] });
+        let mut speakers: Vec<(Option<&str>, Intervals)> = Vec::new();
+        let mut failures = Vec::new();
+        for (utterance, audio) in excerpts {
+            let audio = audio.map_err(|(Unusable::Fault(error) | Unusable::Clipped(error))| error);
+            match audio.and_then(|audio| self.intervals(recording, utterance, &audio)) {
+                Ok(intervals) => {
+                    match speakers.iter_mut().find(|(tier, _)| *tier == utterance.tier.as_deref()) {
+                        Some((_, tiers)) => {
+                            tiers.iter_mut().zip(intervals).for_each(|(tier, more)| tier.extend(more))
+                        }
+                        None => speakers.push((utterance.tier.as_deref(), intervals)),
+                    }
+                }
+                Err(error) => failures.push(error),
+            }
+        }
+        for (speaker, tiers) in speakers {
+            for (name, intervals) in aligned_tier_names(speaker, &grid.tiers).iter().zip(tiers) {
+                grid.tiers.push(Tier::filled(name, grid.start, grid.end, intervals));
+            }
+        }
+        Ok(AlignedRecording { grid, aligned: recording.utterances.len() - failures.len(), failures })
+    }
+
+    fn intervals(
+        &self,
+        recording: &Recording,
+        utterance: &Utterance,
+        audio: &Audio,
+    ) -> Result<Intervals, Error> {
+        let Model { hmms, front_end, .. } = self.model;
+        let Features { frames: statics, blank_before, .. } =
+            recording.statics(utterance, audio, &self.extractor)?;
+        let words: Vec<_> = utterance.words.iter().map(|word| self.lexicon.find(word)).collect();
+        let aligned = Aligned::new(
+            &self.scorer,
+            transcript_graph(hmms, self.lexicon, &words),
+            front_end.expand(statics.view()),
+            Paths::Best,
+        );
+        let Aligned { graph, alignment, .. } =
+            aligned.ok_or_else(|| recording.error(utterance, "the recording is too short for its text"))?;
+
+        // A boundary lies midway between the centres of two windows, or at the edge of the sound.
+        let overlap = front_end.window_ms - FRAME_MS;
+        let time = |frame: usize| {
+            let within = if frame == 0 {
+                0.0
+            } else if frame == statics.nrows() {
+                overlap
+            } else {
+                overlap / 2.0
+            };
+            let seconds = (((blank_before + frame) as f64 * FRAME_MS + within) / 1000.0).min(audio.seconds());
+            utterance.span.map_or(0.0, |span| span.start) + seconds
+        };
+        let interval = |run: &[Segment], text: &str| Interval {
+            start: time(run[0].frames.start),
+            end: time(run[run.len() - 1].frames.end),
+            text: text.to_owned(),
+        };
+        let mut segments = alignment.segments(&graph);
+        segments.retain(|segment| segment.slot.stretch % 2 == 1);
+        let words = segments
+            .chunk_by(|a, b| a.slot.stretch == b.slot.stretch)
+            .map(|run| interval(run, &utterance.words[run[0].slot.stretch / 2]));
+        let sounding = segments
+            .chunks(1)
+            .map(|run| (run, &hmms[run[0].slot.hmm]))
+            .filter(|(_, hmm)| hmm.role != Role::Silence);
+        Ok([words.collect(), sounding.map(|(run, hmm)| interval(run, &hmm.name)).collect()])
+    }
+}

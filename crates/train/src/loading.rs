@@ -1,0 +1,138 @@
+//! From a corpus to a dataset: each recording is read once, and analysed as it is and in perturbed copies.
+
+use diana_features::{Extractor, FrontEnd, Perturbation};
+use diana_formats::Audio;
+use diana_lexicon::Lexicon;
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use crate::corpus::{self, Corpus, Recording, Unusable};
+use crate::dataset::{Dataset, Origin, scramble};
+use crate::progress::Progress;
+use crate::{Error, knob};
+
+/// The perturbed copies that go with each utterance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Copies {
+    None,
+    /// Other vocal tracts, slower speech and other microphones: words spoken alone by an unknown voice.
+    OtherVoices,
+    /// The same voice, a little slower and faster.
+    SameVoice,
+}
+
+/// Enough for every thread to have work, and few enough to hold in memory.
+const RECORDINGS_AT_ONCE: usize = 128;
+
+/// An utterance's statics: as spoken, and then each copy's.
+type Versions = Vec<Option<Array2<f32>>>;
+
+impl<'a> Dataset<'a> {
+    /// Returns the dataset, and the cause for each utterance that is not in it.
+    pub fn load(
+        corpus: &Corpus,
+        lexicon: &'a Lexicon,
+        front_end: FrontEnd,
+        copies: Copies,
+        progress: &dyn Progress,
+    ) -> Result<(Self, Vec<Unusable>), Error> {
+        let analyser = Analyser::new(&front_end, copies);
+        let (mut data, mut unusable) = (Dataset::new(lexicon, front_end)?, Vec::new());
+        let mut loaded = 0;
+        progress.begin("Reading recordings", corpus.recordings.len());
+        for recordings in corpus.recordings.chunks(RECORDINGS_AT_ONCE) {
+            let analysed: Vec<_> = recordings
+                .par_iter()
+                .with_max_len(1)
+                .map(|recording| analyser.recording(recording))
+                .collect();
+            for result in analysed.into_iter().flatten() {
+                let Ok((utterance, versions)) = result.map_err(|cause| unusable.push(cause)) else {
+                    continue;
+                };
+                let words: Vec<_> = utterance.words.iter().map(|word| lexicon.find(word)).collect();
+                for (version, statics) in versions.iter().enumerate() {
+                    let origin =
+                        Origin { utterance: loaded, speaker: utterance.speaker, perturbed: version > 0 };
+                    let speaker = utterance.speaker * versions.len() + version;
+                    statics
+                        .as_ref()
+                        .map(|statics| data.push(words.clone(), speaker, origin, statics))
+                        .transpose()?;
+                }
+                loaded += 1;
+            }
+            progress.advance(recordings.len());
+        }
+        Ok((data, unusable))
+    }
+}
+
+struct Analyser {
+    plain: Extractor,
+    /// Per copy, the perturbations among which each speaker is given one.
+    copies: Vec<Vec<Extractor>>,
+    /// The most that a copy's microphone shifts a cepstrum.
+    channel: f32,
+    cepstra: usize,
+}
+
+impl Analyser {
+    fn new(front_end: &FrontEnd, copies: Copies) -> Self {
+        let choices = |warps: &[f64], tempo: f64| {
+            warps.iter().map(|&warp| Extractor::perturbed(front_end, Perturbation { warp, tempo })).collect()
+        };
+        let w = knob("WARP", 0.04);
+        let (copies, channel) = match copies {
+            Copies::None => (vec![], 0.0),
+            Copies::OtherVoices => (
+                vec![
+                    choices(&[1.0 + w, 1.0 + 2.0 * w, 1.0 + 3.0 * w], knob("TEMPO1", 0.8)),
+                    choices(&[1.0 - w, 1.0 - 2.0 * w, 1.0 - 3.0 * w], knob("TEMPO2", 0.7)),
+                ],
+                knob("CHANNEL", 4.0) as f32,
+            ),
+            Copies::SameVoice => (
+                vec![
+                    choices(&[1.0 + knob("AWARP", 0.015)], knob("ATEMPO", 0.9)),
+                    choices(&[1.0 - knob("AWARP", 0.015)], 1.0 / knob("ATEMPO", 0.9)),
+                ],
+                0.0,
+            ),
+        };
+        Self { plain: Extractor::new(front_end), copies, channel, cepstra: front_end.cepstra }
+    }
+
+    fn recording<'r>(
+        &self,
+        recording: &'r Recording,
+    ) -> Vec<Result<(&'r corpus::Utterance, Versions), Unusable>> {
+        match recording.read() {
+            Ok(excerpts) => excerpts
+                .map(|(utterance, audio)| Ok((utterance, self.utterance(recording, utterance, &audio?)?)))
+                .collect(),
+            Err(error) => vec![Err(Unusable::Fault(error))],
+        }
+    }
+
+    fn utterance(
+        &self,
+        recording: &Recording,
+        utterance: &corpus::Utterance,
+        audio: &Audio,
+    ) -> Result<Versions, Unusable> {
+        let plain = recording.statics(utterance, audio, &self.plain).map_err(Unusable::Fault)?;
+        let copies = self.copies.iter().enumerate().map(|(copy, choices)| {
+            let draw = |purpose: usize| scramble([utterance.speaker, copy, purpose]);
+            let extractor = &choices[(draw(0) % choices.len() as u64) as usize];
+            let mut statics = recording.statics(utterance, audio, extractor).ok()?.frames;
+            // A linear filter adds a constant to each cepstrum.
+            for cepstrum in 0..self.cepstra {
+                let mut column = statics.column_mut(cepstrum);
+                column += self.channel * (2.0 * draw(1 + cepstrum) as f32 / u64::MAX as f32 - 1.0);
+            }
+            Some(statics)
+        });
+        Ok([Some(plain.frames)].into_iter().chain(copies).collect())
+    }
+}

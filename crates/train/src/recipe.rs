@@ -1,0 +1,147 @@
+//! The two recipes, as lists of steps.
+//!
+//! Early steps see only a sample of the corpus, a new one each time: a small model can't use more.
+
+use diana_features::{Context, FrontEnd, Normalisation};
+
+use crate::knob;
+use crate::loading::Copies;
+use crate::splitting::Size;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recipe {
+    /// The DIANA paper's: monophones with 32 Gaussians a state, adapted by MLLR and MAP.
+    Paper,
+    /// The most accurate: tied-state triphones, LDA and MLLT, speaker-adaptive and discriminative training.
+    Best,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub action: Action,
+    /// The most frames that the step looks at.
+    pub frames: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Action {
+    /// A pass of Baum-Welch, after which the mixtures may grow.
+    Reestimate(Option<Size>),
+    /// Ties triphone states afresh, with one Gaussian each.
+    Tie {
+        states: usize,
+    },
+    /// The same, after replacing the deltas by an LDA of spliced frames.
+    ProjectAndTie {
+        states: usize,
+        context: Context,
+        dimension: usize,
+    },
+    Mllt,
+    /// Sets the default thresholds on the held-out utterances, which then join the rest.
+    SetDefaults,
+    /// Estimates each speaker's fMLLR transform. From the first such step, training works on the canonical mixtures.
+    NormaliseSpeakers,
+}
+
+const ALL: usize = usize::MAX;
+const THOUSAND: usize = 1_000;
+
+impl Recipe {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Paper => "paper",
+            Self::Best => "best",
+        }
+    }
+
+    pub fn training_copies(self) -> Copies {
+        match self {
+            Self::Paper => Copies::None,
+            Self::Best => Copies::OtherVoices,
+        }
+    }
+
+    /// The front end that training starts with.
+    pub fn front_end(self, sample_rate: u32) -> FrontEnd {
+        let paper = FrontEnd::paper(sample_rate);
+        match self {
+            Self::Paper => paper,
+            // A short word's mean is mostly the word, so only the level is taken out. The edges of the band are
+            // left out because that is where microphones and resamplers differ most.
+            Self::Best => FrontEnd {
+                normalisation: if knob("MEAN", 0.0) > 0.0 {
+                    Normalisation::Mean
+                } else {
+                    Normalisation::Level
+                },
+                conditioning: Some(diana_features::Conditioning { floor_db: knob("FLOOR", 60.0) as f32 }),
+                low_hz: knob("LOW", 80.0),
+                high_hz: 0.95 * paper.high_hz,
+                channels: knob("CHANNELS", 26.0) as usize,
+                cepstra: knob("CEPSTRA", 12.0) as usize,
+                power: knob("POWER", 0.0) > 0.0,
+                window_ms: knob("WINDOW", 25.0),
+                ..paper
+            },
+        }
+    }
+
+    /// The steps for a corpus of `frames`, not counting perturbed copies.
+    pub(crate) fn steps(self, frames: usize) -> Vec<Step> {
+        let mut steps = Vec::new();
+        let mut add =
+            |times, action, frames| steps.extend(std::iter::repeat_n(Step { action, frames }, times));
+        let (stay, per_state, total) = (
+            Action::Reestimate(None),
+            |n| Action::Reestimate(Some(Size::PerState(n))),
+            |n| Action::Reestimate(Some(Size::Total(n))),
+        );
+        add(4, stay, 80 * THOUSAND);
+        add(3, stay, 150 * THOUSAND);
+        if self == Self::Paper {
+            for (gaussians, frames) in [(2, 300), (4, 400), (8, 600), (16, 1_000), (32, 2_000)] {
+                add(1, stay, frames * THOUSAND);
+                add(1, per_state(gaussians), frames * THOUSAND);
+            }
+            add(2, stay, ALL);
+            add(1, Action::SetDefaults, 0);
+            add(2, stay, ALL);
+            return steps;
+        }
+        for gaussians in [2, 4] {
+            add(1, per_state(gaussians), 200 * THOUSAND);
+            add(1, stay, 200 * THOUSAND);
+        }
+        // A model's best size grows about as the root of its data: 2,000 states for five hours.
+        let states = ((knob("STATES", 1.45) * (frames as f64).sqrt()) as usize).min(4_000);
+        let gaussians = (knob("GAUSSIANS", 7.0) * states as f64) as usize;
+        add(1, Action::Tie { states: states / 3 }, 400 * THOUSAND);
+        add(1, per_state(2), 400 * THOUSAND);
+        add(1, per_state(4), 400 * THOUSAND);
+        add(2, stay, 400 * THOUSAND);
+        let context = Context::Splice { each_side: knob("SPLICE", 4.0) as usize };
+        let large = (knob("LARGE", 1.0) * frames as f64) as usize;
+        add(1, Action::ProjectAndTie { states, context, dimension: knob("DIM", 40.0) as usize }, large);
+        for size in [2 * states, 4 * states] {
+            add(1, Action::Mllt, 150 * THOUSAND);
+            add(1, total(size), large / 2);
+            add(1, stay, large / 2);
+        }
+        add(1, Action::Mllt, 150 * THOUSAND);
+        add(1, total(gaussians), large);
+        add(1, stay, large);
+        add(1, Action::Mllt, 150 * THOUSAND);
+        add(1, stay, large);
+        add(1, Action::SetDefaults, 0);
+        add(1, stay, ALL);
+        if knob("SAT", 1.0) > 0.0 {
+            for _ in 0..2 {
+                add(1, Action::NormaliseSpeakers, 6 * THOUSAND);
+                add(1, stay, large);
+            }
+            add(1, stay, ALL);
+        }
+        steps
+    }
+}

@@ -1,0 +1,177 @@
+//! Running a recipe's steps, from a flat start to a finished model.
+
+use diana_acoustic::{Mixture, Model};
+use diana_features::FrontEnd;
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::aligner::{Aligner, followed_by};
+use crate::checkpoint::{Checkpoint, Stage};
+use crate::dataset::{Dataset, Utterance, sample, total_frames};
+use crate::duration::discourage_extra_phones;
+use crate::estimate::Pass;
+use crate::flat_start::{flat_start, single_gaussian, variance_floor};
+use crate::held_out::{Fold, HeldOut, SetDefaults};
+use crate::moments::Moments;
+use crate::progress::Progress;
+use crate::recipe::{Action, Recipe, Step};
+use crate::splitting::grow;
+use crate::transform::{Affine, apply, compose};
+use crate::tying::{Limits, split_states, untie};
+
+pub struct Training<'a> {
+    pub recipe: Recipe,
+    pub data: &'a Dataset<'a>,
+    pub set_defaults: SetDefaults<'a>,
+    /// Saved after every step. A run resumes from it only if it was made from the same data and recipe.
+    pub checkpoint: Option<&'a Checkpoint>,
+    pub progress: &'a dyn Progress,
+}
+
+const FLAT_START_FRAMES: usize = 200_000;
+const LDA_FRAMES: usize = 500_000;
+const MIN_FRAMES_PER_STATE: f64 = 100.0;
+
+impl Training<'_> {
+    pub fn run(&self) -> Result<Model, Error> {
+        let steps = self.recipe.steps(self.data.originals().map(|utterance| utterance.frames).sum());
+        let inputs = format!("{} {} {steps:?}", env!("CARGO_PKG_VERSION"), self.data.fingerprint());
+        let mut stage =
+            match self.checkpoint.map(|checkpoint| checkpoint.load(&inputs)).transpose()?.flatten() {
+                Some(stage) => {
+                    self.progress.report(&format!(
+                        "Resuming after step {} of {}.",
+                        stage.steps_done,
+                        steps.len()
+                    ));
+                    stage
+                }
+                None => {
+                    let model = flat_start(self.data, &sample(self.data.utterances(), FLAT_START_FRAMES, 0))?;
+                    Stage { steps_done: 0, speaker_transforms: vec![], model }
+                }
+            };
+        let held_out = HeldOut::for_training(self.data);
+        while let Some(&step) = steps.get(stage.steps_done) {
+            let holding_out =
+                steps[stage.steps_done..].iter().any(|step| matches!(step.action, Action::SetDefaults));
+            let (held, pool) = self
+                .data
+                .utterances()
+                .iter()
+                .partition(|utterance| holding_out && held_out.contains(utterance));
+            stage.steps_done += 1;
+            let label = format!("Step {} of {}", stage.steps_done, steps.len());
+            let result = self.take_step(&mut stage, step, pool, held, &label)?;
+            self.progress.report(&format!("{label}: {result}"));
+            self.checkpoint.map(|checkpoint| checkpoint.save(&inputs, &stage)).transpose()?;
+        }
+        let mut model = stage.model;
+        if let Some(independent) = &mut model.canonical {
+            std::mem::swap(independent, &mut model.mixtures);
+        }
+        model.phone_bigram = Some(crate::bigram::phone_bigram(self.data));
+        model.validate().map_err(Error::Degenerate)?;
+        Ok(model)
+    }
+
+    /// Returns what the step achieved.
+    fn take_step(
+        &self,
+        stage: &mut Stage,
+        step: Step,
+        pool: Vec<&Utterance>,
+        held: Vec<&Utterance>,
+        label: &str,
+    ) -> Result<String, Error> {
+        let utterances = sample(pool.iter().copied(), step.frames, stage.steps_done);
+        let aligner = Aligner::new(&stage.model, self.data, &stage.speaker_transforms);
+        let pass = Pass { aligner: &aligner, utterances: &utterances, progress: self.progress };
+        self.progress.begin(label, total_frames(&utterances));
+        Ok(match step.action {
+            Action::Reestimate(size) => {
+                let statistics = pass.baum_welch()?;
+                let summary = statistics.summary(&stage.model);
+                statistics.update(
+                    &mut stage.model,
+                    if self.recipe == Recipe::Paper { 0.0 } else { crate::knob("VARPRIOR", 20.0) },
+                );
+                size.inspect(|&size| grow(&mut stage.model, &statistics.state_counts(), size));
+                if self.recipe == Recipe::Best && stage.model.front_end.transform.is_some() {
+                    discourage_extra_phones(&mut stage.model);
+                }
+                summary
+            }
+            Action::Tie { states } => {
+                stage.model = retie(&pass, stage.model.front_end.clone(), states)?;
+                format!("tied triphones into {} states", stage.model.mixtures.len())
+            }
+            Action::ProjectAndTie { states, context, dimension } => {
+                let spliced = FrontEnd { context, ..stage.model.front_end.clone() };
+                let few = sample(pool, LDA_FRAMES, 0);
+                self.progress.begin(label, total_frames(&few) + total_frames(&utterances));
+                let projection = Pass { utterances: &few, ..pass }.lda(&spliced, dimension)?;
+                let projection = projection
+                    .ok_or_else(|| Error::Degenerate("no frames of speech were found".to_owned()))?;
+                stage.model = retie(&pass, followed_by(&spliced, &projection), states)?;
+                format!(
+                    "LDA to {dimension} dimensions; tied triphones into {} states",
+                    stage.model.mixtures.len()
+                )
+            }
+            Action::Mllt => {
+                let rotation = pass.mllt()?;
+                rotate(&mut stage.model, &rotation);
+                "MLLT".to_owned()
+            }
+            Action::SetDefaults => {
+                let fold = Fold::new(stage.model.clone(), self.data, &held)?;
+                let words = fold.words.len();
+                (self.set_defaults)(&mut stage.model, fold);
+                format!("default thresholds from {words} held-out words")
+            }
+            Action::NormaliseSpeakers => {
+                let mut by_speaker = vec![Vec::new(); self.data.speakers()];
+                pool.into_iter().for_each(|utterance| by_speaker[utterance.speaker].push(utterance));
+                let by_speaker: Vec<_> =
+                    by_speaker.into_iter().map(|own| sample(own, step.frames, stage.steps_done)).collect();
+                self.progress.begin(label, by_speaker.iter().map(|own| total_frames(own)).sum());
+                let refine = |(speaker, utterances): (usize, &Vec<&Utterance>)| {
+                    Ok(compose(&Pass { utterances, ..pass }.fmllr()?, stage.speaker_transforms.get(speaker)))
+                };
+                stage.speaker_transforms =
+                    by_speaker.par_iter().enumerate().map(refine).collect::<Result<_, Error>>()?;
+                stage.model.canonical.get_or_insert_with(|| stage.model.mixtures.clone());
+                "fMLLR for each speaker".to_owned()
+            }
+        })
+    }
+}
+
+/// Moves features and means together, so that only the shape of the covariances changes.
+pub(crate) fn rotate(model: &mut Model, rotation: &Affine) {
+    model.front_end = followed_by(&model.front_end, rotation);
+    model.mixtures.par_iter_mut().for_each(|Mixture { means, .. }| *means = apply(rotation, means.view()));
+}
+
+/// A model for `front_end` with newly tied states of one Gaussian, from the pass's alignments.
+pub(crate) fn retie(pass: &Pass, front_end: FrontEnd, states: usize) -> Result<Model, Error> {
+    let seen = pass.triphones(&front_end)?;
+    let all = Moments::pooled(front_end.dimension(), seen.values());
+    let floor = variance_floor(&all);
+    let tied = split_states(
+        &untie(&pass.aligner.model.hmms),
+        &seen,
+        &floor,
+        Limits { states, min_frames: crate::knob("MINFRAMES", MIN_FRAMES_PER_STATE) },
+    );
+    // A phone with next to no frames keeps a Gaussian as broad as the data, and can still be adapted.
+    let gaussian = |(_, moments): &(_, Moments)| {
+        let mut smoothed = moments.clone();
+        smoothed.add(&all, all.count.recip());
+        single_gaussian(&smoothed, &floor)
+    };
+    let model = Model::new(front_end, tied.hmms, tied.states.iter().map(gaussian).collect())
+        .map_err(Error::Degenerate)?;
+    Ok(Model { variance_floor: floor, ..model })
+}

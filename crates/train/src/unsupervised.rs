@@ -1,0 +1,49 @@
+//! Adaptation without labels: recognise the stimuli, adapt to those that were heard as words, and repeat.
+//!
+//! Pseudowords and misheard words fit their best word much worse than the free-phone loop, so the recordings with
+//! the largest such difference per frame are left out of each round.
+
+use diana_acoustic::{Model, Scorer};
+use diana_features::Features;
+use rayon::prelude::*;
+
+use crate::adapt::Adaptation;
+use crate::dataset::{Utterance, sample, total_frames};
+use crate::{Error, knob};
+
+/// The frames recognised in each round. The first rounds only have to find the speaker's transform.
+const ROUNDS: [usize; 4] = [20_000, 50_000, 150_000, 1_200_000];
+
+impl Adaptation<'_> {
+    pub fn unsupervised(&self) -> Result<Model, Error> {
+        let decoder = self.decoder(self.model);
+        let mut model = self.model.clone();
+        for (round, frames) in ROUNDS.into_iter().enumerate() {
+            let label = format!("Round {} of {}", round + 1, ROUNDS.len());
+            let recordings = sample(self.data.originals(), frames, round);
+            let scorer = Scorer::new(&model);
+            self.progress.begin(&format!("{label}, recognising"), total_frames(&recordings));
+            let recognise = |utterance: &&Utterance| {
+                let frames = model.front_end.expand(self.data.statics(utterance)?.view());
+                let scores = scorer.score(&Features { frames, blank_before: 0, blank_after: 0 });
+                let search = decoder.search(&scores);
+                self.progress.advance(utterance.frames);
+                Ok(search.n_best(1, 0.0).first().zip(search.free_phone()).map(|(best, free)| {
+                    let mut labelled = (*utterance).clone();
+                    labelled.words = vec![Some(best.word)];
+                    ((free.score - best.acoustic) / free.phones.len() as f64, labelled)
+                }))
+            };
+            let mut heard: Vec<_> = recordings
+                .par_iter()
+                .map(recognise)
+                .filter_map(Result::transpose)
+                .collect::<Result<_, Error>>()?;
+            heard.sort_by(|a, b| a.0.total_cmp(&b.0));
+            heard.truncate((knob("KEEP", 0.7) * heard.len() as f64).ceil() as usize);
+            model = self.fit(&heard.iter().map(|(_, labelled)| labelled).collect::<Vec<_>>(), &label)?;
+        }
+        model.validate().map_err(Error::Degenerate)?;
+        Ok(model)
+    }
+}
