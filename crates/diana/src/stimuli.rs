@@ -59,8 +59,11 @@ impl Stimuli {
     pub fn find(paths: &[PathBuf], item_table: Option<&Path>, lexicon: &Lexicon) -> Result<Self> {
         let audio = find_audio(paths);
         let table = item_table.map(Path::to_owned).or_else(|| ItemTable::find_near(paths));
-        let corpus =
-            Corpus::find(paths, lexicon, &CorpusOptions { item_table: table.clone(), ..Default::default() });
+        let corpus = Corpus::find(
+            paths,
+            lexicon,
+            &CorpusOptions { item_table: table.clone(), any_name: true, ..Default::default() },
+        );
         let labels: HashMap<&Path, String> =
             corpus.recordings.iter().map(|one| (one.path.as_path(), label(one))).collect();
         let stimulus = |path: &PathBuf| match labels.get(path.as_path()) {

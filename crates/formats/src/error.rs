@@ -86,7 +86,7 @@ pub fn quoted(text: &str) -> String {
 pub fn closest<'a>(given: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given = given.to_lowercase();
     let length = given.chars().count();
-    let tolerance = length.div_ceil(3).min(3);
+    let tolerance = (length / 3).clamp(1, 3);
     candidates
         .into_iter()
         .filter(|candidate| candidate.chars().count().abs_diff(length) <= tolerance && length <= 100)

@@ -39,6 +39,11 @@ pub(super) fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>) -> Option<D
     proofs.all(|mark| mark == first).then_some(first)
 }
 
+/// Whether the marks in a column can only be grouping thousands: it has hundreds, and no thousands without one.
+pub(super) fn groups_thousands<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    cells.filter_map(|cell| cell.parse::<u64>().ok()).max().is_some_and(|plain| (100..1000).contains(&plain))
+}
+
 fn parse(cell: &str, decimal: char, grouping: char) -> Option<f64> {
     let (sign, cell) = match cell.strip_prefix(['-', '−']) {
         Some(rest) => (-1.0, rest),

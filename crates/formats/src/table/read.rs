@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::dialect::{Dialect, Record, column_key};
 use super::formula::unguarded;
-use super::number::{DecimalMark, Readings, decimal_mark};
+use super::number::{DecimalMark, Readings, decimal_mark, groups_thousands};
 use crate::{Error, Result, closest, quoted, read_text};
 
 /// Cells separated by tabs, semicolons, commas, bars or spaces, under a header.
@@ -119,10 +119,23 @@ impl Table {
 
     /// The decimal mark that a column's cells prove, else the one that the whole table's do.
     fn decimal_mark(&self, column: Column) -> Option<DecimalMark> {
-        let in_column = || decimal_mark(self.rows().map(|row| row.text(column)));
+        let cells = || self.rows().map(|row| row.text(column));
         let in_table = || decimal_mark(self.records.iter().flat_map(|record| &record.cells));
+        let by_other_signs = || {
+            let (has_points, has_commas) =
+                (cells().any(|c| c.contains('.')), cells().any(|c| c.contains(',')));
+            match (has_points, has_commas) {
+                // Where a comma is the decimal mark, it does not separate cells.
+                (true, false) if b", ".contains(&self.separator) => Some(DecimalMark::Point),
+                (true, false) if groups_thousands(cells()) => Some(DecimalMark::Comma),
+                (false, true) if groups_thousands(cells()) => Some(DecimalMark::Point),
+                _ => None,
+            }
+        };
         let whole_table = &self.decimal_marks[self.header.cells.len()];
-        self.decimal_marks[column.0].get_or_init(in_column).or_else(|| *whole_table.get_or_init(in_table))
+        let find =
+            || decimal_mark(cells()).or_else(|| *whole_table.get_or_init(in_table)).or_else(by_other_signs);
+        *self.decimal_marks[column.0].get_or_init(find)
     }
 }
 
@@ -158,10 +171,8 @@ impl<'a> Row<'a> {
                 match self.table.decimal_mark(column) {
                     Some(DecimalMark::Point) => Ok(Some(point)),
                     Some(DecimalMark::Comma) => Ok(Some(comma)),
-                    // Semicolons are the mark of a country where a point may group thousands.
-                    None if cell.contains('.') && self.table.separator != b';' => Ok(Some(point)),
                     None => Err(self.bad_cell(column, &format!("which could be {point} or {comma}")).remedy(
-                        "Save the table without thousands separators, and with another number of decimals.",
+                        "Save the table without thousands separators, or with more or fewer than three decimals.",
                     )),
                 }
             }

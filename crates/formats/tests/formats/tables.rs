@@ -58,12 +58,26 @@ fn a_bad_or_ambiguous_table_is_refused_with_its_line() {
         ("item,rt,acc\ncat,inf,1\n", "not a number"),
         ("item,rt,acc\ncat,900,2\n", "not TRUE, FALSE, 1 or 0"),
         ("item\trt\tacc\ncat\t1,130\t1\n", "could be 1130 or 1.13"),
+        ("item\trt\tacc\ncat\t1.130\t1\ndog\t2\t1\n", "could be 1.13 or 1130"),
         ("item;rt;acc\ncat;1.130;1\n", "could be 1.13 or 1130"),
         ("item,rt,acc\ncat,912,5,1\ndog,800,5,1\n", "line 2: the row has 4 cells"),
         ("item,rt,acc\n\"cat,900,1\ndog,800,1\n", "line 2: a quotation mark"),
     ] {
         let error = trials(text.as_bytes()).unwrap_err().to_string();
         assert!(error.contains(message), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn the_other_cells_settle_what_a_mark_before_three_digits_means() {
+    for (rows, rt) in [
+        ("item\trt\tacc\ncat\t1,130\t1\ndog\t912\t1", 1130.0),
+        ("item\trt\tacc\ncat\t1.130\t1\ndog\t912\t1", 1130.0),
+        ("item\trt\tacc\ncat\t1,130\t1\ndog\t0,912\t1", 1.13),
+        ("item\trt\tacc\ncat\t1.130\t1.0", 1.13),
+        ("item,rt,acc\ncat,1.130,1\ndog,912,1", 1.13),
+    ] {
+        assert_eq!(trials(rows.as_bytes()).unwrap()[0].1, Some(rt), "{rows}");
     }
 }
 

@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use diana_formats::{Audio, Error, ErrorKind, ItemTable, Result, TextGrid, find_audio, quoted, read_text};
-use diana_lexicon::Lexicon;
+use diana_lexicon::{Lexicon, normalise_word};
 use rayon::prelude::*;
 
 use folder::{Folder, Transcript};
@@ -42,6 +42,8 @@ pub struct Corpus {
 pub struct CorpusOptions {
     /// Ignore transcripts: each recording is one utterance with no words.
     pub unlabelled: bool,
+    /// Take a file's name for its word even if the lexicon lacks it, as a pseudoword's is.
+    pub any_name: bool,
     /// Keep the TextGrid intervals that are clipped, which training is better without.
     pub keep_clipped: bool,
     /// A table of the item in each recording. Without it, one that is named as MALD's is looked for.
@@ -189,6 +191,9 @@ impl Finder<'_> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         if let Some(word) = self.lexicon.find(name.trim()) {
             return Ok(self.lexicon.spelling(word).into());
+        }
+        if self.options.any_name {
+            return Ok(normalise_word(&name).into());
         }
         // Nobody should transcribe a file only to learn that it is silent.
         Err(match Audio::read(path, MAX_UTTERANCE_SECONDS) {
