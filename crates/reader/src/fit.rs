@@ -37,7 +37,7 @@ pub struct Fit {
     pub predicted: Vec<Summary>,
 }
 
-const EVIDENCE: [Parameter; 3] = [Parameter::NEAR_SHARE, Parameter::FREQUENCY_SD, Parameter::FREQUENCY_POWER];
+const EVIDENCE: [Parameter; 4] = [Parameter::RETRIEVAL_SD, Parameter::NEAR_SHARE, Parameter::FREQUENCY_SD, Parameter::FREQUENCY_POWER];
 
 const DECISION: [Parameter; 7] = [
     Parameter::YES,

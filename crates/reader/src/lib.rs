@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `parameters` | the model's [`Parameters`] and their limits |
 //! | `vocabulary` | the words known, by length |
+//! | `memory` | the words' priors on one trial, with noise on their frequencies |
 //! | `letters` | samples, and the likelihoods of letters |
 //! | `word_sums` | vectorised sums over words and nonwords |
 //! | `posterior` | the odds of a word as samples arrive |
@@ -26,6 +27,7 @@
 
 mod fit;
 mod letters;
+mod memory;
 mod parameters;
 mod paths;
 mod posterior;

@@ -8,9 +8,10 @@ use diana_lexicon::normalise_word;
 use pulp::Arch;
 
 use crate::letters::{LOOKS, Sampler};
+use crate::memory::Memory;
 use crate::parameters::Parameters;
 use crate::vocabulary::{LONGEST_STRING, Vocabulary, Words};
-use crate::word_sums::{FLOOR, Normalise, Sums, WordSums, Workspace};
+use crate::word_sums::{FLOOR, Sums, WordSums, Workspace};
 
 /// What the reader is asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +44,7 @@ pub(crate) struct Posterior<'a> {
     /// The lexicon's letters, and then any others that the stimulus has.
     alphabet: Vec<char>,
     shown: Vec<usize>,
-    priors: Vec<f32>,
+    memory: Memory,
     workspace: Workspace,
     arch: Arch,
 }
@@ -68,7 +69,7 @@ impl<'a> Posterior<'a> {
         };
         let shown = spelling.chars().map(code).collect();
         let (workspace, arch) = (Workspace::new(words, length, alphabet.len()), diana_simd::arch());
-        Ok(Self { spelling, words, parameters, task, alphabet, shown, priors: Vec::new(), workspace, arch })
+        Ok(Self { spelling, words, parameters, task, alphabet, shown, memory: Memory::default(), workspace, arch })
     }
 
     /// One trial's endless evidence as (samples, log odds), with a look after every `stride` samples.
@@ -83,7 +84,7 @@ impl<'a> Posterior<'a> {
             let code = self.alphabet.iter().position(|&known| known == letter).unwrap_or_default();
             f64::from(self.workspace.letters[(position * self.alphabet.len() + code) * LOOKS + look % LOOKS])
         };
-        let scores = self.words.spellings.iter().zip(&self.priors).map(|(word, &prior)| {
+        let scores = self.words.spellings.iter().zip(&self.memory.priors).map(|(word, &prior)| {
             (f64::from(prior) * word.chars().enumerate().map(likelihood).product::<f64>(), &**word)
         });
         scores.max_by(|a, b| a.0.total_cmp(&b.0)).map_or("", |(_, word)| word)
@@ -91,16 +92,9 @@ impl<'a> Posterior<'a> {
 
     /// Draws the trial's word frequencies, and readies its samples.
     fn begin(&mut self, trial: Seed, sigma: f64, stride: u32) -> Sampler {
-        let Parameters { frequency_power, frequency_sd, noise, .. } = self.parameters;
-        if frequency_sd > 0.0 || self.priors.is_empty() {
-            let mut jitter = trial.with_bytes(b"frequencies").noise();
-            let log_prior = |&count: &f32| (frequency_power * f64::from(count) + frequency_sd * jitter.normal()) as f32;
-            self.priors.clear();
-            self.priors.extend(self.words.log_counts.iter().map(log_prior));
-            self.arch.dispatch(Normalise(&mut self.priors));
-        }
+        self.memory.retrieve(self.words, &self.parameters, trial.with_bytes(b"frequencies").noise(), self.arch);
         let features = self.shown.len() * self.alphabet.len();
-        Sampler::new(features, sigma, stride, noise, trial.with_bytes(b"samples").noise())
+        Sampler::new(features, sigma, stride, self.parameters.noise, trial.with_bytes(b"samples").noise())
     }
 
     fn next_looks(&mut self, sampler: &mut Sampler) -> [(f64, f64); LOOKS] {
@@ -111,14 +105,14 @@ impl<'a> Posterior<'a> {
 
     /// The log odds at each look, from the letters' log-likelihoods in the workspace.
     fn log_odds(&mut self) -> [f64; LOOKS] {
-        let (words, priors, shown, workspace) = (self.words, &*self.priors, &*self.shown, &mut self.workspace);
+        let (words, memory, shown, workspace) = (self.words, &self.memory, &*self.shown, &mut self.workspace);
         let odds = match self.task {
             Task::LexicalDecision => {
-                let sums = self.arch.dispatch(WordSums::<false> { words, priors, shown, workspace });
+                let sums = self.arch.dispatch(WordSums::<false> { words, memory, shown, workspace });
                 sums.map(|sums| self.odds_of_a_word(sums))
             }
             Task::Identification => {
-                let sums = self.arch.dispatch(WordSums::<true> { words, priors, shown, workspace });
+                let sums = self.arch.dispatch(WordSums::<true> { words, memory, shown, workspace });
                 sums.map(|sums| f64::from(sums.best) / remainder(sums.weighted.into(), sums.best))
             }
         };
@@ -129,9 +123,9 @@ impl<'a> Posterior<'a> {
         if sums.weighted < 100.0 * FLOOR {
             return 0.0;
         }
-        let (letters, length, words) = (self.alphabet.len() as f64, self.shown.len(), self.priors.len() as f64);
-        let nonwords = letters.powi(length as i32) - words;
-        let near_nonwords = words * length as f64 * (letters - 1.0) - self.words.neighbour_pairs;
+        let (letters, length, words) = (self.alphabet.len() as f64, self.shown.len(), self.words.entries.len() as f64);
+        let nonwords = letters.powi(length as i32) - self.memory.known_words;
+        let near_nonwords = words * length as f64 * letters - self.memory.known_rewrites;
         let uniform = remainder(sums.strings, sums.words) / nonwords.max(1.0);
         let near = remainder(sums.rewrites.into(), sums.rewrites_to_words) / near_nonwords.max(1.0);
         let share = self.parameters.near_share;

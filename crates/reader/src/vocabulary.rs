@@ -58,8 +58,6 @@ pub(crate) struct Words {
     /// Runs of words with the same first half: that half's node, and the length of the run.
     pub runs: Vec<(u32, u32)>,
     pub entries: Vec<Entry>,
-    /// How many ordered pairs of words differ in one letter.
-    pub neighbour_pairs: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -107,7 +105,6 @@ impl Words {
         });
         Self {
             entries: entries.collect(),
-            neighbour_pairs: (rewrites.iter().sum::<usize>() - length * coded.len()) as f64,
             log_counts: counts.iter().map(|count| count.ln_1p() as f32).collect(),
             spellings,
             counts,

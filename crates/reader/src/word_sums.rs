@@ -8,6 +8,7 @@ use diana_simd::{Aligned, exp};
 use pulp::{Simd, WithSimd};
 
 use crate::letters::LOOKS;
+use crate::memory::Memory;
 use crate::vocabulary::Words;
 
 /// Likelihoods are kept above this, so that the product of two is never subnormal, which would be slow.
@@ -20,13 +21,13 @@ pub(crate) struct Sums {
     pub weighted: f32,
     /// The largest term of `weighted`, if it was asked for.
     pub best: f32,
-    /// Over words (the sum in A8).
+    /// Over the words that are not forgotten (the sum in A8).
     pub words: f32,
     /// Over all strings.
     pub strings: f64,
     /// Over every way to put any letter at one position of any word.
     pub rewrites: f32,
-    /// The part of `rewrites` that spells words.
+    /// The part of `rewrites` that spells such words.
     pub rewrites_to_words: f32,
 }
 
@@ -52,7 +53,7 @@ impl Workspace {
 
 pub(crate) struct WordSums<'a, const FIND_BEST: bool> {
     pub words: &'a Words,
-    pub priors: &'a [f32],
+    pub memory: &'a Memory,
     pub shown: &'a [usize],
     pub workspace: &'a mut Workspace,
 }
@@ -62,7 +63,7 @@ impl<const FIND_BEST: bool> WithSimd for WordSums<'_, FIND_BEST> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Self::Output {
-        let Self { words, priors, shown, workspace } = self;
+        let Self { words, memory, shown, workspace } = self;
         let letters = S::as_mut_simd_f32s(&mut workspace.letters).0;
         let wildcards = S::as_mut_simd_f32s(&mut workspace.wildcards).0;
         let nodes = S::as_mut_simd_f32s(&mut workspace.nodes).0.as_chunks_mut::<2>().0;
@@ -94,7 +95,7 @@ impl<const FIND_BEST: bool> WithSimd for WordSums<'_, FIND_BEST> {
                 ];
             }
 
-            let totals = over_words::<S, FIND_BEST>(simd, words, priors, nodes);
+            let totals = over_words::<S, FIND_BEST>(simd, words, memory, nodes);
             let lane = |vector: &S::f32s, lane: usize| bytemuck::cast_slice::<_, f32>(std::slice::from_ref(vector))[lane];
             for (look, sums) in sums.iter_mut().enumerate() {
                 let [weighted, best, words, rewrites, rewrites_to_words] = totals.map(|total| lane(&total, look));
@@ -111,7 +112,7 @@ impl<const FIND_BEST: bool> WithSimd for WordSums<'_, FIND_BEST> {
 fn over_words<S: Simd, const FIND_BEST: bool>(
     simd: S,
     words: &Words,
-    priors: &[f32],
+    memory: &Memory,
     nodes: &[[S::f32s; 2]],
 ) -> [S::f32s; 5] {
     let zeros = [simd.splat_f32s(0.0); 5];
@@ -119,8 +120,10 @@ fn over_words<S: Simd, const FIND_BEST: bool>(
     for &(first_half, length) in &words.runs {
         let run = start..start + length as usize;
         start = run.end;
-        let [mut weighted, mut best, mut plain, mut rewrites, mut to_words] = zeros;
-        for (entry, &prior) in words.entries[run.clone()].iter().zip(&priors[run]) {
+        let [mut weighted, mut best, mut known, mut rewrites, mut to_words] = zeros;
+        let mut plain = zeros[0];
+        let remembered = memory.priors[run.clone()].iter().zip(&memory.known[run.clone()]);
+        for (entry, (&prior, &is_known)) in words.entries[run].iter().zip(remembered) {
             let [likelihood, rewritten] = nodes[entry.second_half as usize];
             let term = simd.mul_f32s(simd.splat_f32s(prior), likelihood);
             weighted = simd.add_f32s(weighted, term);
@@ -129,13 +132,15 @@ fn over_words<S: Simd, const FIND_BEST: bool>(
             }
             plain = simd.add_f32s(plain, likelihood);
             rewrites = simd.add_f32s(rewrites, rewritten);
-            to_words = simd.add_f32s(to_words, simd.mul_f32s(simd.splat_f32s(entry.rewrites), likelihood));
+            let likelihood = simd.mul_f32s(simd.splat_f32s(is_known), likelihood);
+            known = simd.add_f32s(known, likelihood);
+            to_words = simd.mul_add_e_f32s(simd.splat_f32s(entry.rewrites), likelihood, to_words);
         }
         let [first, first_rewritten] = nodes[first_half as usize];
         totals = [
             simd.mul_add_e_f32s(first, weighted, totals[0]),
             simd.max_f32s(simd.mul_f32s(first, best), totals[1]),
-            simd.mul_add_e_f32s(first, plain, totals[2]),
+            simd.mul_add_e_f32s(first, known, totals[2]),
             simd.mul_add_e_f32s(first, rewrites, simd.mul_add_e_f32s(first_rewritten, plain, totals[3])),
             simd.mul_add_e_f32s(first, to_words, totals[4]),
         ];
@@ -143,30 +148,3 @@ fn over_words<S: Simd, const FIND_BEST: bool>(
     totals
 }
 
-/// Turns log priors into priors that sum to 1, in place. None is left so small as to be confused with [`FLOOR`].
-pub(crate) struct Normalise<'a>(pub &'a mut [f32]);
-
-impl WithSimd for Normalise<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<S: Simd>(self, simd: S) {
-        const SMALLEST_PRIOR: f32 = 1e-14;
-        let (vectors, rest) = S::as_mut_simd_f32s(self.0);
-        let mut largest = simd.splat_f32s(rest.iter().copied().fold(f32::MIN, f32::max));
-        for vector in &*vectors {
-            largest = simd.max_f32s(largest, *vector);
-        }
-        let largest = simd.reduce_max_f32s(largest);
-        let mut sum = simd.splat_f32s(0.0);
-        for vector in vectors {
-            *vector = exp(simd, simd.sub_f32s(*vector, simd.splat_f32s(largest)));
-            sum = simd.add_f32s(sum, *vector);
-        }
-        rest.iter_mut().for_each(|value| *value = (*value - largest).exp());
-        let scale = 1.0 / (simd.reduce_sum_f32s(sum) + rest.iter().sum::<f32>());
-        for value in self.0 {
-            *value = (*value * scale).max(SMALLEST_PRIOR);
-        }
-    }
-}
