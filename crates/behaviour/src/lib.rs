@@ -11,6 +11,7 @@
 //! | `noise` | random numbers seeded by the stimulus |
 //! | `threshold` | evidence crossing a yes or a no threshold, with trial-to-trial variability |
 //! | `optimiser` | minimising a cost over bounded parameters |
+//! | `least_squares` | the same for a sum of squares that is costly to simulate |
 //! | [`diffusion`] | Ratcliff's diffusion model: its distribution, sampling and fitting |
 //!
 //! ```
@@ -28,6 +29,7 @@
 
 pub mod diffusion;
 mod item_means;
+mod least_squares;
 mod noise;
 mod optimiser;
 mod prediction;

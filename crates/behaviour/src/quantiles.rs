@@ -57,10 +57,15 @@ impl Summary {
     ///
     /// `cdf(correct, time)` is the predicted probability of that kind of response by `time`, which may be
     /// infinite. A kind with no quantiles, or too few trials to estimate them, is a single bin.
-    pub fn chi_square(&self, mut cdf: impl FnMut(bool, f64) -> f64) -> f64 {
+    pub fn chi_square(&self, cdf: impl FnMut(bool, f64) -> f64) -> f64 {
+        self.residuals(cdf).iter().map(|residual| residual * residual).sum()
+    }
+
+    /// The signed square roots of the terms of [`Self::chi_square`].
+    pub fn residuals(&self, mut cdf: impl FnMut(bool, f64) -> f64) -> Vec<f64> {
         // Keeps the statistic finite where a model predicts an empty bin.
         const SMALLEST_SHARE: f64 = 1e-5;
-        let mut sum = 0.0;
+        let mut residuals = Vec::new();
         for correct in [true, false] {
             let (share, edges) = self.bins(correct);
             let inner = edges.iter().copied().zip(PROBABILITIES);
@@ -68,11 +73,11 @@ impl Summary {
             for (edge, probability) in inner.chain([(f64::INFINITY, 1.0)]) {
                 let through = (share * probability, cdf(correct, edge));
                 let (observed, predicted) = (through.0 - below.0, through.1 - below.1);
-                sum += (observed - predicted).powi(2) / predicted.max(SMALLEST_SHARE);
+                residuals.push((observed - predicted) * (self.trials as f64 / predicted.max(SMALLEST_SHARE)).sqrt());
                 below = through;
             }
         }
-        self.trials as f64 * sum
+        residuals
     }
 
     /// Whether the errors' times are known by their mean alone, as in many published tables.
@@ -80,16 +85,14 @@ impl Summary {
         self.error.quantiles.is_none() && self.error.mean.is_some() && self.correct.quantiles.is_some()
     }
 
-    /// One more term for the chi-square of such a summary: the squared z-score of its mean error time.
+    /// One more residual for the chi-square of such a summary: the z-score of its mean error time.
     /// Errors are taken to be as spread out as correct responses.
-    pub fn mean_error_chi_square(&self, predicted: Option<f64>) -> f64 {
+    pub fn mean_error_residual(&self, predicted: Option<f64>) -> f64 {
         // The distance from the .1 to the .9 quantile, in standard deviations of a typical skewed distribution.
         const SPREAD: f64 = 2.3;
         match (self.has_only_mean_error(), self.error.mean.zip(predicted), self.correct.quantiles) {
             (true, Some((observed, predicted)), Some([first, .., last])) if last > first => {
-                self.trials as f64
-                    * (1.0 - self.accuracy)
-                    * (SPREAD * (observed - predicted) / (last - first)).powi(2)
+                (self.trials as f64 * (1.0 - self.accuracy)).sqrt() * SPREAD * (observed - predicted) / (last - first)
             }
             _ => 0.0,
         }

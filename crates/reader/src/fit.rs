@@ -1,15 +1,15 @@
 //! Fitting the reader to lexical decisions, by the quantile chi-square.
 //!
-//! Three parameters shape the evidence itself, and each try at them needs a simulation; the rest only read
-//! it. So an outer search over the three runs on quick sketches, with an inner search on each one's stored
-//! paths. A last inner search then runs on exact trials. Every simulation uses the same random numbers.
+//! A few parameters shape the evidence itself, and each try at them needs a simulation; the rest only read
+//! stored paths. The search first runs over all of them on quick sketches, and then adjusts the rest on exact
+//! trials. Every simulation uses the same random numbers.
 
 use diana_behaviour::{Bounded, Optimiser, Summary, log_odds, probability};
 use rayon::prelude::*;
 
 use crate::parameters::{Parameter, Parameters};
 use crate::paths::{Fidelity, Paths};
-use crate::posterior::Unreadable;
+use crate::posterior::{Task, Unreadable};
 use crate::trial::Reader;
 
 /// A condition's letter strings, and how people responded to them. Times are in milliseconds.
@@ -23,10 +23,10 @@ pub struct Condition {
 pub struct FitOptions {
     /// The parameters that keep the reader's values.
     pub fixed: Vec<Parameter>,
-    /// Simulated trials for each condition in the last search. Sketches have a quarter as many.
+    /// Simulated trials for each condition in the last search. Sketches have half as many.
     pub trials: usize,
-    /// The most sketches that the outer search may simulate.
-    pub sketches: usize,
+    /// The most rounds of the search on sketches.
+    pub rounds: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -35,87 +35,103 @@ pub struct Fit {
     pub chi_square: f64,
     /// For each condition, from the trials that were fitted.
     pub predicted: Vec<Summary>,
+    /// False if the rounds ran out while the fit was still improving.
+    pub converged: bool,
 }
 
-const EVIDENCE: [Parameter; 4] = [Parameter::RETRIEVAL_SD, Parameter::NEAR_SHARE, Parameter::FREQUENCY_SD, Parameter::FREQUENCY_POWER];
-
-const DECISION: [Parameter; 7] = [
+/// The parameters that only read the evidence.
+const DECISION: [Parameter; 6] = [
     Parameter::YES,
     Parameter::NO,
-    Parameter::SIGMA_SD,
     Parameter::BIAS_RANGE,
     Parameter::NON_DECISION,
     Parameter::NON_DECISION_RANGE,
     Parameter::MS_PER_SAMPLE,
 ];
 
+const EVIDENCE: [Parameter; 5] = [Parameter::NEAR_SHARE, Parameter::FREQUENCY_SD, Parameter::RETRIEVAL_SD, Parameter::FALSE_WORDS, Parameter::FREQUENCY_POWER];
+
+/// The distance over which slopes are measured, on the scales of [`to_steps`].
+const STEP: f64 = 0.15;
+
 impl Reader<'_> {
-    /// Fits from this reader's parameters, calling `progress` with the chi-square after each simulation.
+    /// Fits from this reader's parameters, calling `progress` after each simulation.
     ///
     /// # Panics
     /// If a condition has no stimuli, or no trials are asked for.
-    pub fn fit(&self, conditions: &[Condition], options: &FitOptions, mut progress: impl FnMut(f64)) -> Result<Fit, Unreadable> {
-        let search = Search { reader: *self, conditions, options };
-        let mut best = search.decision(self.parameters, Fidelity::Sketch)?;
-        let space = Space::new(&EVIDENCE, self.parameters, &options.fixed, f64::INFINITY);
-        Optimiser { evaluations: options.sketches, tolerance: 0.3, step: 0.15 }.minimise(&space.bounds, |values| {
-            let Ok(tried) = search.decision(space.apply(values, best.parameters), Fidelity::Sketch) else {
-                return f64::INFINITY;
-            };
-            let chi_square = tried.chi_square;
-            progress(chi_square);
-            if chi_square < best.chi_square {
-                best = tried;
-            }
-            chi_square
-        });
-        let fit = search.decision(best.parameters, Fidelity::Exact)?;
-        progress(fit.chi_square);
-        Ok(fit)
+    pub fn fit(&self, conditions: &[Condition], options: &FitOptions, progress: &dyn Fn()) -> Result<Fit, Unreadable> {
+        for stimulus in conditions.iter().flat_map(|condition| &condition.stimuli) {
+            self.present(stimulus, Task::LexicalDecision)?;
+        }
+        let search = |fidelity, trials| Search { reader: *self, conditions, fidelity, trials, stored: None, progress };
+        // Those that need no new simulation come first, while the paths of the round's centre are stored.
+        let everything = [&DECISION[..], &[Parameter::SIGMA_SD], &EVIDENCE].concat();
+        let mut sketches = search(Fidelity::Sketch, options.trials.div_ceil(2));
+        let rough = sketches.run(&Space::new(&everything, self.parameters, &options.fixed, f64::INFINITY), options.rounds);
+        let space = Space::new(&DECISION, rough.parameters, &options.fixed, 0.5);
+        let mut exact = search(Fidelity::Exact, options.trials);
+        exact.simulate(space.widest());
+        Ok(Fit { converged: rough.converged, ..exact.run(&space, 10) })
     }
 }
 
 struct Search<'a> {
     reader: Reader<'a>,
     conditions: &'a [Condition],
-    options: &'a FitOptions,
+    fidelity: Fidelity,
+    trials: usize,
+    /// The last simulation: its parameters, and each condition's paths.
+    stored: Option<(Parameters, Vec<Paths>)>,
+    progress: &'a dyn Fn(),
 }
 
 impl Search<'_> {
-    /// Simulates once with the evidence parameters of `start`, and fits the others.
-    fn decision(&self, start: Parameters, fidelity: Fidelity) -> Result<Fit, Unreadable> {
-        let mut fixed = self.options.fixed.clone();
-        let (trials, reach, optimiser) = match fidelity {
-            Fidelity::Sketch => (self.options.trials.div_ceil(4), 2.0, Optimiser { evaluations: 400, tolerance: 0.3, step: 0.1 }),
-            Fidelity::Exact => {
-                fixed.push(Parameter::SIGMA_SD);
-                (self.options.trials, 0.7, Optimiser { evaluations: 600, tolerance: 0.05, step: 0.05 })
-            }
-        };
-        let space = Space::new(&DECISION, start, &fixed, reach);
-        let reader = Reader { parameters: space.widest(start), ..self.reader };
-        let paths = self.conditions.iter().map(|condition| Paths::simulate(&reader, &condition.stimuli, trials, fidelity));
-        let paths = paths.collect::<Result<Vec<_>, _>>()?;
+    fn run(&mut self, space: &Space, rounds: usize) -> Fit {
+        let optimiser = Optimiser { evaluations: 4 + rounds * (space.free.len() + 1), tolerance: 0.5, step: STEP };
+        let minimum = optimiser.minimise_squares(&space.bounds, |steps| self.compare(space.apply(steps)).0);
+        let parameters = space.apply(&minimum.values);
+        Fit { parameters, chi_square: minimum.cost, predicted: self.compare(parameters).1, converged: minimum.converged }
+    }
 
-        let compare = |parameters: Parameters| -> (f64, Vec<Summary>) {
-            let each = paths.par_iter().zip(self.conditions).map(|(paths, Condition { observed, .. })| {
-                let prediction = paths.predict(&parameters).expect("every condition has trials");
-                let predicted = prediction.summary();
-                let bins = observed.chi_square(|correct, ms| prediction.cdf(correct, ms));
-                (bins + observed.mean_error_chi_square(predicted.error.mean), predicted)
-            });
-            let (chi_squares, predicted): (Vec<f64>, _) = each.unzip();
-            (if parameters.check().is_ok() { chi_squares.iter().sum() } else { f64::INFINITY }, predicted)
+    /// The residuals under `parameters`, and each condition's predicted summary.
+    fn compare(&mut self, parameters: Parameters) -> (Vec<f64>, Vec<Summary>) {
+        let serves = |stored: &Parameters| {
+            EVIDENCE.iter().all(|&shaping| stored.get(shaping) == parameters.get(shaping))
+                && stored.yes >= parameters.yes
+                && stored.no <= parameters.no
+                && stored.bias_range >= parameters.bias_range
         };
-        let minimum = optimiser.minimise(&space.bounds, |values| compare(space.apply(values, start)).0);
-        let parameters = space.apply(&minimum.values, start);
-        let (chi_square, predicted) = compare(parameters);
-        Ok(Fit { parameters, chi_square, predicted })
+        if !self.stored.as_ref().is_some_and(|(stored, _)| serves(stored)) {
+            self.simulate(Space::new(&DECISION, parameters, &[], 1.1 * STEP).widest());
+        }
+        let paths = self.stored.as_ref().map_or(&[][..], |(_, paths)| paths);
+        let each = paths.par_iter().zip(self.conditions).map(|(paths, Condition { observed, .. })| {
+            let prediction = paths.predict(&parameters).expect("every condition has trials");
+            let predicted = prediction.summary();
+            let mut residuals = observed.residuals(|correct, ms| prediction.cdf(correct, ms));
+            residuals.push(observed.mean_error_residual(predicted.error.mean));
+            if std::env::var("LS").is_ok() { residuals = (0..5).map(|i| (observed.correct.quantiles.unwrap()[i]-predicted.correct.quantiles.unwrap()[i])/5.0).chain([(observed.accuracy-predicted.accuracy)/0.007, (observed.error.mean.unwrap()-predicted.error.mean.unwrap_or(0.0))/12.0]).collect(); }
+            (residuals, predicted)
+        });
+        let (residuals, predicted): (Vec<Vec<f64>>, _) = each.unzip();
+        if std::env::var("V").is_ok() { print!("{:.0} ", residuals.concat().iter().map(|x|x*x).sum::<f64>()); }
+        (residuals.concat(), predicted)
+    }
+
+    fn simulate(&mut self, parameters: Parameters) {
+        self.stored = None;
+        let reader = Reader { parameters, ..self.reader };
+        let paths = self.conditions.iter().map(|condition| {
+            Paths::simulate(&reader, &condition.stimuli, self.trials, self.fidelity).expect("the stimuli were checked")
+        });
+        self.stored = Some((parameters, paths.collect()));
+        (self.progress)();
     }
 }
 
 /// Some parameters as the optimiser sees them, each on a scale where equal steps have similar effects.
 struct Space {
+    start: Parameters,
     free: Vec<Parameter>,
     bounds: Vec<Bounded>,
 }
@@ -129,31 +145,34 @@ impl Space {
             let [here, low, high] = [start.get(parameter), low, high].map(|value| to_steps(parameter, value));
             Bounded::new(here, low.max(here - reach), high.min(here + reach))
         });
-        Self { bounds: bounds.collect(), free }
+        Self { bounds: bounds.collect(), free, start }
     }
 
-    fn apply(&self, steps: &[f64], mut parameters: Parameters) -> Parameters {
+    fn apply(&self, steps: &[f64]) -> Parameters {
+        let mut parameters = self.start;
         for (&parameter, &steps) in self.free.iter().zip(steps) {
             let (low, high) = parameter.limits();
             parameters.set(parameter, from_steps(parameter, steps).clamp(low, high));
         }
+        parameters.non_decision_range_ms = parameters.non_decision_range_ms.min(2.0 * parameters.non_decision_ms);
         parameters
     }
 
     /// The parameters in this space under which trials last longest.
-    fn widest(&self, start: Parameters) -> Parameters {
-        let corner = |end: fn(&Bounded) -> f64| self.apply(&Vec::from_iter(self.bounds.iter().map(end)), start);
+    fn widest(&self) -> Parameters {
+        let corner = |end: fn(&Bounded) -> f64| self.apply(&Vec::from_iter(self.bounds.iter().map(end)));
         let (low, high) = (corner(|bounds| bounds.low), corner(|bounds| bounds.high));
-        Parameters { yes: high.yes, no: low.no, bias_range: high.bias_range, ..start }
+        Parameters { yes: high.yes, no: low.no, bias_range: high.bias_range, ..self.start }
     }
 }
 
 fn to_steps(parameter: Parameter, value: f64) -> f64 {
     match parameter {
         Parameter::YES | Parameter::NO => log_odds(value),
-        Parameter::MS_PER_SAMPLE => 2.0 * value.ln(),
-        Parameter::NON_DECISION | Parameter::NON_DECISION_RANGE => value / 100.0,
-        Parameter::BIAS_RANGE => 4.0 * value,
+        Parameter::MS_PER_SAMPLE => 3.0 * value.ln(),
+        Parameter::NON_DECISION | Parameter::NON_DECISION_RANGE => value / 50.0,
+        Parameter::BIAS_RANGE | Parameter::NEAR_SHARE | Parameter::FREQUENCY_POWER => 3.0 * value,
+        Parameter::FALSE_WORDS => 12.0 * value,
         _ => value,
     }
 }
@@ -161,9 +180,10 @@ fn to_steps(parameter: Parameter, value: f64) -> f64 {
 fn from_steps(parameter: Parameter, steps: f64) -> f64 {
     match parameter {
         Parameter::YES | Parameter::NO => probability(steps),
-        Parameter::MS_PER_SAMPLE => (steps / 2.0).exp(),
-        Parameter::NON_DECISION | Parameter::NON_DECISION_RANGE => steps * 100.0,
-        Parameter::BIAS_RANGE => steps / 4.0,
+        Parameter::MS_PER_SAMPLE => (steps / 3.0).exp(),
+        Parameter::NON_DECISION | Parameter::NON_DECISION_RANGE => steps * 50.0,
+        Parameter::BIAS_RANGE | Parameter::NEAR_SHARE | Parameter::FREQUENCY_POWER => steps / 3.0,
+        Parameter::FALSE_WORDS => steps / 12.0,
         _ => steps,
     }
 }

@@ -19,6 +19,8 @@ pub(crate) struct Memory {
     /// How many words are known, and the sum of their `rewrites`.
     pub known_words: f64,
     pub known_rewrites: f64,
+    /// The prior that a word with a count of zero would have.
+    pub rarest: f32,
 }
 
 impl Memory {
@@ -68,6 +70,7 @@ impl WithSimd for Normalise<'_> {
         }
         rest.iter_mut().for_each(|value| *value = (*value - largest).exp());
         let scale = 1.0 / (simd.reduce_sum_f32s(sum) + rest.iter().sum::<f32>());
+        self.0.rarest = ((-largest).min(0.0).exp() * scale).max(SMALLEST_PRIOR);
         for (value, known) in self.0.priors.iter_mut().zip(&self.0.known) {
             *value = known * (*value * scale).max(SMALLEST_PRIOR);
         }

@@ -38,6 +38,8 @@ pub struct Parameters {
     pub frequency_sd: f64,
     /// A word is forgotten for one trial when noise of this standard deviation takes its ln frequency below 0.
     pub retrieval_sd: f64,
+    /// The probability that a nonword is taken, for one trial, to be a word with a count of zero.
+    pub false_words: f64,
     /// A word's prior is proportional to its count plus one, raised to this power.
     pub frequency_power: f64,
     /// The standard deviation of the noise in one sample.
@@ -61,6 +63,7 @@ impl Default for Parameters {
             near_share: 0.7,
             frequency_sd: 1.0,
             retrieval_sd: 0.0,
+            false_words: 0.0,
             frequency_power: 0.8,
             sigma: 3.0,
             identify: 0.95,
@@ -76,7 +79,7 @@ pub struct Parameter(usize);
 /// A parameter's name, its limits, and its place in [`Parameters`].
 type Entry = (&'static str, f64, f64, fn(&mut Parameters) -> &mut f64);
 
-const TABLE: [Entry; 13] = [
+const TABLE: [Entry; 14] = [
     ("yes", 0.5, 0.9999, |all| &mut all.yes),
     ("no", 0.0001, 0.5, |all| &mut all.no),
     ("sigma_sd", 0.0, 10.0, |all| &mut all.sigma_sd),
@@ -88,6 +91,7 @@ const TABLE: [Entry; 13] = [
     ("frequency_sd", 0.0, 6.0, |all| &mut all.frequency_sd),
     ("frequency_power", 0.0, 2.0, |all| &mut all.frequency_power),
     ("retrieval_sd", 0.0, 6.0, |all| &mut all.retrieval_sd),
+    ("false_words", 0.0, 0.5, |all| &mut all.false_words),
     ("sigma", 0.1, 20.0, |all| &mut all.sigma),
     ("identify", 0.5, 0.9999, |all| &mut all.identify),
 ];
@@ -104,6 +108,7 @@ impl Parameter {
     pub(crate) const FREQUENCY_SD: Self = Self(8);
     pub(crate) const FREQUENCY_POWER: Self = Self(9);
     pub(crate) const RETRIEVAL_SD: Self = Self(10);
+    pub(crate) const FALSE_WORDS: Self = Self(11);
 
     pub fn all() -> impl Iterator<Item = Self> {
         (0..TABLE.len()).map(Self)

@@ -45,6 +45,8 @@ pub(crate) struct Posterior<'a> {
     alphabet: Vec<char>,
     shown: Vec<usize>,
     memory: Memory,
+    /// On a trial where the nonword shown passes for a word: its number of neighbours.
+    false_word: Option<f32>,
     workspace: Workspace,
     arch: Arch,
 }
@@ -69,7 +71,7 @@ impl<'a> Posterior<'a> {
         };
         let shown = spelling.chars().map(code).collect();
         let (workspace, arch) = (Workspace::new(words, length, alphabet.len()), diana_simd::arch());
-        Ok(Self { spelling, words, parameters, task, alphabet, shown, memory: Memory::default(), workspace, arch })
+        Ok(Self { spelling, words, parameters, task, alphabet, shown, memory: Memory::default(), false_word: None, workspace, arch })
     }
 
     /// One trial's endless evidence as (samples, log odds), with a look after every `stride` samples.
@@ -93,6 +95,8 @@ impl<'a> Posterior<'a> {
     /// Draws the trial's word frequencies, and readies its samples.
     fn begin(&mut self, trial: Seed, sigma: f64, stride: u32) -> Sampler {
         self.memory.retrieve(self.words, &self.parameters, trial.with_bytes(b"frequencies").noise(), self.arch);
+        let is_mistaken = trial.with_bytes(b"false word").noise().uniform() < self.parameters.false_words;
+        self.false_word = (is_mistaken && self.words.find(&self.spelling).is_none()).then(|| self.words.neighbours(&self.spelling) as f32);
         let features = self.shown.len() * self.alphabet.len();
         Sampler::new(features, sigma, stride, self.parameters.noise, trial.with_bytes(b"samples").noise())
     }
@@ -119,7 +123,13 @@ impl<'a> Posterior<'a> {
         odds.map(|odds| odds.ln().clamp(-CERTAIN, CERTAIN))
     }
 
-    fn odds_of_a_word(&self, sums: Sums) -> f64 {
+    fn odds_of_a_word(&self, mut sums: Sums) -> f64 {
+        if let Some(neighbours) = self.false_word {
+            // The string shown has a likelihood of 1, since all are relative to it.
+            sums.weighted += self.memory.rarest;
+            sums.words += 1.0;
+            sums.rewrites_to_words += neighbours;
+        }
         if sums.weighted < 100.0 * FLOOR {
             return 0.0;
         }

@@ -79,6 +79,12 @@ impl Words {
         self.spellings.binary_search_by(|word| (**word).cmp(string)).ok()
     }
 
+    /// How many words differ from `string` in exactly one letter.
+    pub fn neighbours(&self, string: &str) -> usize {
+        let differences = |word: &str| word.chars().zip(string.chars()).filter(|(a, b)| a != b).take(2).count();
+        self.spellings.iter().filter(|word| differences(word) == 1).count()
+    }
+
     fn new(vocabulary: &Vocabulary, length: usize) -> Self {
         let chosen = vocabulary.iter().filter(|(word, _)| word.chars().count() == length);
         let (spellings, counts): (Vec<Box<str>>, Vec<f64>) = chosen.map(|(word, count)| (word.into(), count)).unzip();

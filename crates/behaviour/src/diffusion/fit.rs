@@ -187,7 +187,7 @@ impl<'a> Cost<'a> {
                 let decided = (1.0 - guessing) * distribution.probability(correct.opposite());
                 (decided * mean + guessing * self.slowest / 4.0) / (decided + guessing / 2.0)
             });
-            bins + summary.mean_error_chi_square(mean_error)
+            bins + summary.mean_error_residual(mean_error).powi(2)
         };
         deviance + 100.0 * summary.trials as f64 * excess * excess
     }
