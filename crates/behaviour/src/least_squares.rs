@@ -8,7 +8,11 @@ use crate::optimiser::{Bounded, Minimum, Optimiser};
 impl Optimiser {
     /// Minimises Σ residual². Here `step` is the distance over which slopes are measured, in the parameters'
     /// own units, so those should be scaled to have similar effects. A round moves the first parameter first.
-    pub fn minimise_squares(&self, parameters: &[Bounded], mut residuals: impl FnMut(&[f64]) -> Vec<f64>) -> Minimum {
+    pub fn minimise_squares(
+        &self,
+        parameters: &[Bounded],
+        mut residuals: impl FnMut(&[f64]) -> Vec<f64>,
+    ) -> Minimum {
         let values: Vec<f64> = parameters.iter().map(|parameter| parameter.start).collect();
         let mut here = residuals(&values);
         let mut best = Minimum { values, cost: squares(&here), evaluations: 1, converged: false };
@@ -18,10 +22,11 @@ impl Optimiser {
         while best.evaluations + free + TRIES <= self.evaluations && !best.converged {
             let slopes_along = |(axis, parameter): (usize, &Bounded)| -> Vec<f64> {
                 let from = best.values[axis];
-                let [preferred, other] =
-                    [direction, -direction].map(|sign| (from + sign * self.step).clamp(parameter.low, parameter.high));
+                let [preferred, other] = [direction, -direction]
+                    .map(|sign| (from + sign * self.step).clamp(parameter.low, parameter.high));
                 let mut moved = best.values.clone();
-                moved[axis] = if 2.0 * (preferred - from).abs() >= (other - from).abs() { preferred } else { other };
+                moved[axis] =
+                    if 2.0 * (preferred - from).abs() >= (other - from).abs() { preferred } else { other };
                 let there = if parameter.is_free() { residuals(&moved) } else { Vec::new() };
                 there.iter().zip(&here).map(|(there, here)| (there - here) / (moved[axis] - from)).collect()
             };
@@ -57,8 +62,16 @@ fn squares(residuals: &[f64]) -> f64 {
 }
 
 /// The least sum of squares within `radius` of `centre`, if the residuals there kept their slopes.
-fn best_of_linear_model(parameters: &[Bounded], centre: &[f64], residuals: &[f64], slopes: &[Vec<f64>], radius: f64) -> Minimum {
-    let near = |(limits, &x): (&Bounded, &f64)| Bounded::new(x, limits.low.max(x - radius), limits.high.min(x + radius));
+fn best_of_linear_model(
+    parameters: &[Bounded],
+    centre: &[f64],
+    residuals: &[f64],
+    slopes: &[Vec<f64>],
+    radius: f64,
+) -> Minimum {
+    let near = |(limits, &x): (&Bounded, &f64)| {
+        Bounded::new(x, limits.low.max(x - radius), limits.high.min(x + radius))
+    };
     let region: Vec<Bounded> = parameters.iter().zip(centre).map(near).collect();
     Optimiser { evaluations: 20_000, ..Optimiser::default() }.minimise(&region, |values| {
         let mut moved = residuals.to_vec();
@@ -75,9 +88,11 @@ mod tests {
 
     #[test]
     fn fits_a_rough_curve_in_few_evaluations_and_within_bounds() {
-        let curve = |x: &[f64], time: f64| x[0] * (-x[1] * time).exp() + x[2] + 1e-4 * (1e4 * x[0] * time).sin();
+        let curve =
+            |x: &[f64], time: f64| x[0] * (-x[1] * time).exp() + x[2] + 1e-4 * (1e4 * x[0] * time).sin();
         for (highest, expected) in [(5.0, 2.0), (1.5, 1.5)] {
-            let parameters = [Bounded::new(1.0, 0.0, highest), Bounded::new(0.0, 0.0, 5.0), Bounded::fixed(0.5)];
+            let parameters =
+                [Bounded::new(1.0, 0.0, highest), Bounded::new(0.0, 0.0, 5.0), Bounded::fixed(0.5)];
             let optimiser = Optimiser { evaluations: 60, tolerance: 1e-4, step: 0.05 };
             let minimum = optimiser.minimise_squares(&parameters, |x| {
                 [0.0, 0.5, 1.0, 2.0].map(|time| curve(x, time) - curve(&[2.0, 0.7, 0.5], time)).to_vec()

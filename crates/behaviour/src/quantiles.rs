@@ -73,7 +73,9 @@ impl Summary {
             for (edge, probability) in inner.chain([(f64::INFINITY, 1.0)]) {
                 let through = (share * probability, cdf(correct, edge));
                 let (observed, predicted) = (through.0 - below.0, through.1 - below.1);
-                residuals.push((observed - predicted) * (self.trials as f64 / predicted.max(SMALLEST_SHARE)).sqrt());
+                residuals.push(
+                    (observed - predicted) * (self.trials as f64 / predicted.max(SMALLEST_SHARE)).sqrt(),
+                );
                 below = through;
             }
         }
@@ -92,7 +94,8 @@ impl Summary {
         const SPREAD: f64 = 2.3;
         match (self.has_only_mean_error(), self.error.mean.zip(predicted), self.correct.quantiles) {
             (true, Some((observed, predicted)), Some([first, .., last])) if last > first => {
-                (self.trials as f64 * (1.0 - self.accuracy)).sqrt() * SPREAD * (observed - predicted) / (last - first)
+                (self.trials as f64 * (1.0 - self.accuracy)).sqrt() * SPREAD * (observed - predicted)
+                    / (last - first)
             }
             _ => 0.0,
         }

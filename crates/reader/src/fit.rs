@@ -1,4 +1,4 @@
-//! Fitting the reader to lexical decisions, by the quantile chi-square.
+//! Fitting the reader to lexical decisions, by the quantile chi-square or by least squares.
 //!
 //! A few parameters shape the evidence itself, and each try at them needs a simulation; the rest only read
 //! stored paths. The search first runs over all of them on quick sketches, and then adjusts the rest on exact
@@ -19,8 +19,19 @@ pub struct Condition {
     pub observed: Summary,
 }
 
+/// What a fit minimises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Method {
+    /// The quantile chi-square, in which the crowded leading edge counts most.
+    ChiSquare,
+    /// Squared differences in accuracy, correct quantiles and mean error time, every condition counting alike.
+    LeastSquares,
+}
+
 #[derive(Clone, Debug)]
 pub struct FitOptions {
+    pub method: Method,
     /// The parameters that keep the reader's values.
     pub fixed: Vec<Parameter>,
     /// Simulated trials for each condition in the last search. Sketches have half as many.
@@ -32,7 +43,8 @@ pub struct FitOptions {
 #[derive(Clone, Debug)]
 pub struct Fit {
     pub parameters: Parameters,
-    pub chi_square: f64,
+    /// The chi-square, or the sum of squares.
+    pub cost: f64,
     /// For each condition, from the trials that were fitted.
     pub predicted: Vec<Summary>,
     /// False if the rounds ran out while the fit was still improving.
@@ -49,7 +61,13 @@ const DECISION: [Parameter; 6] = [
     Parameter::MS_PER_SAMPLE,
 ];
 
-const EVIDENCE: [Parameter; 5] = [Parameter::NEAR_SHARE, Parameter::FREQUENCY_SD, Parameter::RETRIEVAL_SD, Parameter::FALSE_WORDS, Parameter::FREQUENCY_POWER];
+const EVIDENCE: [Parameter; 5] = [
+    Parameter::NEAR_SHARE,
+    Parameter::FREQUENCY_SD,
+    Parameter::RETRIEVAL_SD,
+    Parameter::FALSE_WORDS,
+    Parameter::FREQUENCY_POWER,
+];
 
 /// The distance over which slopes are measured, on the scales of [`to_steps`].
 const STEP: f64 = 0.15;
@@ -59,15 +77,29 @@ impl Reader<'_> {
     ///
     /// # Panics
     /// If a condition has no stimuli, or no trials are asked for.
-    pub fn fit(&self, conditions: &[Condition], options: &FitOptions, progress: &dyn Fn()) -> Result<Fit, Unreadable> {
+    pub fn fit(
+        &self,
+        conditions: &[Condition],
+        options: &FitOptions,
+        progress: &dyn Fn(),
+    ) -> Result<Fit, Unreadable> {
         for stimulus in conditions.iter().flat_map(|condition| &condition.stimuli) {
             self.present(stimulus, Task::LexicalDecision)?;
         }
-        let search = |fidelity, trials| Search { reader: *self, conditions, fidelity, trials, stored: None, progress };
+        let search = |fidelity, trials| Search {
+            reader: *self,
+            conditions,
+            method: options.method,
+            fidelity,
+            trials,
+            stored: None,
+            progress,
+        };
         // Those that need no new simulation come first, while the paths of the round's centre are stored.
         let everything = [&DECISION[..], &[Parameter::SIGMA_SD], &EVIDENCE].concat();
         let mut sketches = search(Fidelity::Sketch, options.trials.div_ceil(2));
-        let rough = sketches.run(&Space::new(&everything, self.parameters, &options.fixed, f64::INFINITY), options.rounds);
+        let rough = sketches
+            .run(&Space::new(&everything, self.parameters, &options.fixed, f64::INFINITY), options.rounds);
         let space = Space::new(&DECISION, rough.parameters, &options.fixed, 0.5);
         let mut exact = search(Fidelity::Exact, options.trials);
         exact.simulate(space.widest());
@@ -78,6 +110,7 @@ impl Reader<'_> {
 struct Search<'a> {
     reader: Reader<'a>,
     conditions: &'a [Condition],
+    method: Method,
     fidelity: Fidelity,
     trials: usize,
     /// The last simulation: its parameters, and each condition's paths.
@@ -87,10 +120,16 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(&mut self, space: &Space, rounds: usize) -> Fit {
-        let optimiser = Optimiser { evaluations: 4 + rounds * (space.free.len() + 1), tolerance: 0.5, step: STEP };
+        let optimiser =
+            Optimiser { evaluations: 4 + rounds * (space.free.len() + 1), tolerance: 0.5, step: STEP };
         let minimum = optimiser.minimise_squares(&space.bounds, |steps| self.compare(space.apply(steps)).0);
         let parameters = space.apply(&minimum.values);
-        Fit { parameters, chi_square: minimum.cost, predicted: self.compare(parameters).1, converged: minimum.converged }
+        Fit {
+            parameters,
+            cost: minimum.cost,
+            predicted: self.compare(parameters).1,
+            converged: minimum.converged,
+        }
     }
 
     /// The residuals under `parameters`, and each condition's predicted summary.
@@ -105,16 +144,20 @@ impl Search<'_> {
             self.simulate(Space::new(&DECISION, parameters, &[], 1.1 * STEP).widest());
         }
         let paths = self.stored.as_ref().map_or(&[][..], |(_, paths)| paths);
+        let method = self.method;
         let each = paths.par_iter().zip(self.conditions).map(|(paths, Condition { observed, .. })| {
             let prediction = paths.predict(&parameters).expect("every condition has trials");
             let predicted = prediction.summary();
-            let mut residuals = observed.residuals(|correct, ms| prediction.cdf(correct, ms));
-            residuals.push(observed.mean_error_residual(predicted.error.mean));
-            if std::env::var("LS").is_ok() { residuals = (0..5).map(|i| (observed.correct.quantiles.unwrap()[i]-predicted.correct.quantiles.unwrap()[i])/5.0).chain([(observed.accuracy-predicted.accuracy)/0.007, (observed.error.mean.unwrap()-predicted.error.mean.unwrap_or(0.0))/12.0]).collect(); }
+            let residuals = match method {
+                Method::ChiSquare => {
+                    let bins = observed.residuals(|correct, ms| prediction.cdf(correct, ms));
+                    [bins, vec![observed.mean_error_residual(predicted.error.mean)]].concat()
+                }
+                Method::LeastSquares => differences(observed, &predicted),
+            };
             (residuals, predicted)
         });
         let (residuals, predicted): (Vec<Vec<f64>>, _) = each.unzip();
-        if std::env::var("V").is_ok() { print!("{:.0} ", residuals.concat().iter().map(|x|x*x).sum::<f64>()); }
         (residuals.concat(), predicted)
     }
 
@@ -122,11 +165,32 @@ impl Search<'_> {
         self.stored = None;
         let reader = Reader { parameters, ..self.reader };
         let paths = self.conditions.iter().map(|condition| {
-            Paths::simulate(&reader, &condition.stimuli, self.trials, self.fidelity).expect("the stimuli were checked")
+            Paths::simulate(&reader, &condition.stimuli, self.trials, self.fidelity)
+                .expect("the stimuli were checked")
         });
         self.stored = Some((parameters, paths.collect()));
         (self.progress)();
     }
+}
+
+/// The residuals of [`Method::LeastSquares`].
+fn differences(observed: &Summary, predicted: &Summary) -> Vec<f64> {
+    // Differences of these sizes count alike.
+    const QUANTILE_MS: f64 = 5.0;
+    const ACCURACY: f64 = 0.01;
+    const ERROR_MS: f64 = 12.0;
+    // A kind of response that the model never gives is compared with the other kind.
+    let quantiles = predicted.correct.quantiles.or(predicted.error.quantiles).unwrap_or_default();
+    let mean_error = predicted.error.mean.or(predicted.correct.mean).unwrap_or_default();
+    let times = observed
+        .correct
+        .quantiles
+        .iter()
+        .flatten()
+        .zip(quantiles)
+        .map(|(seen, ms)| (seen - ms) / QUANTILE_MS);
+    let errors = observed.error.mean.map(|seen| (seen - mean_error) / ERROR_MS);
+    times.chain(errors).chain([(observed.accuracy - predicted.accuracy) / ACCURACY]).collect()
 }
 
 /// Some parameters as the optimiser sees them, each on a scale where equal steps have similar effects.
@@ -139,7 +203,8 @@ struct Space {
 impl Space {
     /// The parameters in `group` that are not fixed, each within `reach` steps of its value in `start`.
     fn new(group: &[Parameter], start: Parameters, fixed: &[Parameter], reach: f64) -> Self {
-        let free: Vec<Parameter> = group.iter().copied().filter(|parameter| !fixed.contains(parameter)).collect();
+        let free: Vec<Parameter> =
+            group.iter().copied().filter(|parameter| !fixed.contains(parameter)).collect();
         let bounds = free.iter().map(|&parameter| {
             let (low, high) = parameter.limits();
             let [here, low, high] = [start.get(parameter), low, high].map(|value| to_steps(parameter, value));
@@ -154,7 +219,8 @@ impl Space {
             let (low, high) = parameter.limits();
             parameters.set(parameter, from_steps(parameter, steps).clamp(low, high));
         }
-        parameters.non_decision_range_ms = parameters.non_decision_range_ms.min(2.0 * parameters.non_decision_ms);
+        parameters.non_decision_range_ms =
+            parameters.non_decision_range_ms.min(2.0 * parameters.non_decision_ms);
         parameters
     }
 

@@ -60,7 +60,8 @@ impl Sampler {
                         }
                         let time = times[look];
                         let known_over_estimated = time * (time - 1.0) / (time * squares - sum * sum);
-                        looks[look] = ((signal * time + sigma * sum) * precision * known_over_estimated) as f32;
+                        looks[look] =
+                            ((signal * time + sigma * sum) * precision * known_over_estimated) as f32;
                     }
                 }
             }

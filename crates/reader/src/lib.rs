@@ -36,7 +36,7 @@ mod trial;
 mod vocabulary;
 mod word_sums;
 
-pub use fit::{Condition, Fit, FitOptions};
+pub use fit::{Condition, Fit, FitOptions, Method};
 pub use parameters::{InvalidParameters, Parameter, Parameters, SamplingNoise};
 pub use posterior::{Task, Unreadable};
 pub use stimuli::{Band, PSEUDOWORD, RANDOM_STRING, Recipe, Stimulus};

@@ -26,7 +26,8 @@ pub(crate) struct Memory {
 impl Memory {
     pub fn retrieve(&mut self, words: &Words, parameters: &Parameters, mut noise: Noise, arch: Arch) {
         let [power, frequency_sd, retrieval_sd] =
-            [parameters.frequency_power, parameters.frequency_sd, parameters.retrieval_sd].map(|value| value as f32);
+            [parameters.frequency_power, parameters.frequency_sd, parameters.retrieval_sd]
+                .map(|value| value as f32);
         let is_constant = frequency_sd == 0.0 && retrieval_sd == 0.0;
         if is_constant && !self.priors.is_empty() {
             return;

@@ -53,18 +53,18 @@ impl Default for Parameters {
     /// The fit to Ratcliff, Gomez and McKoon's experiment 1, in which the nonwords were pseudowords.
     fn default() -> Self {
         Self {
-            yes: 0.95,
-            no: 0.05,
-            sigma_sd: 1.0,
-            bias_range: 0.3,
-            non_decision_ms: 420.0,
-            non_decision_range_ms: 150.0,
-            ms_per_sample: 1.5,
-            near_share: 0.7,
-            frequency_sd: 1.0,
-            retrieval_sd: 0.0,
-            false_words: 0.0,
-            frequency_power: 0.8,
+            yes: 0.94,
+            no: 0.045,
+            sigma_sd: 0.8,
+            bias_range: 0.2,
+            non_decision_ms: 405.0,
+            non_decision_range_ms: 80.0,
+            ms_per_sample: 3.2,
+            near_share: 0.55,
+            frequency_sd: 0.0,
+            retrieval_sd: 3.2,
+            false_words: 0.02,
+            frequency_power: 0.4,
             sigma: 3.0,
             identify: 0.95,
             noise: SamplingNoise::Known,
@@ -130,7 +130,9 @@ impl FromStr for Parameter {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let place = TABLE.iter().position(|entry| entry.0 == name.replace('-', "_"));
-        place.map(Self).ok_or_else(|| format!("\"{name}\" is not one of {}", TABLE.map(|entry| entry.0).join(", ")))
+        place
+            .map(Self)
+            .ok_or_else(|| format!("\"{name}\" is not one of {}", TABLE.map(|entry| entry.0).join(", ")))
     }
 }
 

@@ -34,7 +34,12 @@ struct Path {
 impl Paths {
     /// Shares about `trials` trials among `stimuli`. They serve any thresholds and bias range up to those of
     /// `reader`.
-    pub fn simulate(reader: &Reader, stimuli: &[String], trials: usize, fidelity: Fidelity) -> Result<Self, Unreadable> {
+    pub fn simulate(
+        reader: &Reader,
+        stimuli: &[String],
+        trials: usize,
+        fidelity: Fidelity,
+    ) -> Result<Self, Unreadable> {
         let parameters = reader.parameters;
         // A sketch looks about twice in the time that one letter's log odds take to grow by 1.
         let sketch_stride = (parameters.sigma.powi(2) / 2.0).ceil() as u32;
@@ -44,11 +49,17 @@ impl Paths {
             let paths = (0..trials.div_ceil(stimuli.len())).map(|number| {
                 let seed = shown.seed_of(number);
                 let (draw, sigma) = draw_trial(seed, &parameters);
-                let (sigma, stride) = if fidelity == Fidelity::Exact { (sigma, 1) } else { (parameters.sigma, sketch_stride) };
+                let (sigma, stride) =
+                    if fidelity == Fidelity::Exact { (sigma, 1) } else { (parameters.sigma, sketch_stride) };
                 let bias = draw.bias(parameters.bias_range);
                 let Thresholds { yes, no } = parameters.thresholds();
                 let outermost = Thresholds { yes: yes - bias.min(0.0), no: no - bias.max(0.0) };
-                Path { seed, is_word, sigma, points: records(shown.posterior.evidence(seed, sigma, stride), outermost) }
+                Path {
+                    seed,
+                    is_word,
+                    sigma,
+                    points: records(shown.posterior.evidence(seed, sigma, stride), outermost),
+                }
             });
             Ok(paths.collect::<Vec<_>>())
         });
@@ -97,7 +108,8 @@ mod tests {
 
     #[test]
     fn stored_paths_give_the_trials_that_a_fresh_simulation_does() {
-        let vocabulary = Vocabulary::new(Frequencies::from_pairs([("cat", 50.0), ("cot", 2.0), ("dog", 9.0)]));
+        let vocabulary =
+            Vocabulary::new(Frequencies::from_pairs([("cat", 50.0), ("cot", 2.0), ("dog", 9.0)]));
         let wide = Parameters { yes: 0.99, no: 0.01, bias_range: 0.8, ..Parameters::default() };
         let narrow = Parameters { yes: 0.8, no: 0.1, bias_range: 0.5, ms_per_sample: 2.0, ..wide };
         let reader = |parameters| Reader::new(&vocabulary, parameters, Seed::new(1)).unwrap();

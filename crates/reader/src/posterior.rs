@@ -52,7 +52,12 @@ pub(crate) struct Posterior<'a> {
 }
 
 impl<'a> Posterior<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, stimulus: &str, parameters: Parameters, task: Task) -> Result<Self, Unreadable> {
+    pub fn new(
+        vocabulary: &'a Vocabulary,
+        stimulus: &str,
+        parameters: Parameters,
+        task: Task,
+    ) -> Result<Self, Unreadable> {
         let spelling = normalise_word(stimulus).into_owned();
         let length = spelling.chars().count();
         if length > LONGEST_STRING {
@@ -71,7 +76,18 @@ impl<'a> Posterior<'a> {
         };
         let shown = spelling.chars().map(code).collect();
         let (workspace, arch) = (Workspace::new(words, length, alphabet.len()), diana_simd::arch());
-        Ok(Self { spelling, words, parameters, task, alphabet, shown, memory: Memory::default(), false_word: None, workspace, arch })
+        Ok(Self {
+            spelling,
+            words,
+            parameters,
+            task,
+            alphabet,
+            shown,
+            memory: Memory::default(),
+            false_word: None,
+            workspace,
+            arch,
+        })
     }
 
     /// One trial's endless evidence as (samples, log odds), with a look after every `stride` samples.
@@ -94,9 +110,15 @@ impl<'a> Posterior<'a> {
 
     /// Draws the trial's word frequencies, and readies its samples.
     fn begin(&mut self, trial: Seed, sigma: f64, stride: u32) -> Sampler {
-        self.memory.retrieve(self.words, &self.parameters, trial.with_bytes(b"frequencies").noise(), self.arch);
+        self.memory.retrieve(
+            self.words,
+            &self.parameters,
+            trial.with_bytes(b"frequencies").noise(),
+            self.arch,
+        );
         let is_mistaken = trial.with_bytes(b"false word").noise().uniform() < self.parameters.false_words;
-        self.false_word = (is_mistaken && self.words.find(&self.spelling).is_none()).then(|| self.words.neighbours(&self.spelling) as f32);
+        self.false_word = (is_mistaken && self.words.find(&self.spelling).is_none())
+            .then(|| self.words.neighbours(&self.spelling) as f32);
         let features = self.shown.len() * self.alphabet.len();
         Sampler::new(features, sigma, stride, self.parameters.noise, trial.with_bytes(b"samples").noise())
     }
@@ -133,7 +155,8 @@ impl<'a> Posterior<'a> {
         if sums.weighted < 100.0 * FLOOR {
             return 0.0;
         }
-        let (letters, length, words) = (self.alphabet.len() as f64, self.shown.len(), self.words.entries.len() as f64);
+        let (letters, length, words) =
+            (self.alphabet.len() as f64, self.shown.len(), self.words.entries.len() as f64);
         let nonwords = letters.powi(length as i32) - self.memory.known_words;
         let near_nonwords = words * length as f64 * letters - self.memory.known_rewrites;
         let uniform = remainder(sums.strings, sums.words) / nonwords.max(1.0);
@@ -159,10 +182,16 @@ mod tests {
         [("άλα", 9.0), ("άλλ", 0.0), ("αλα", 400.0), ("λαβ", 30.0), ("βαβ", 2.0), ("ββα", 5.0), ("αβ", 70.0)];
 
     /// The odds of a word and of the best word, by listing every string. `likelihood` is of (position, letter).
-    fn by_enumeration(alphabet: &[char], likelihood: impl Fn(usize, usize) -> f64, set: Parameters) -> [f64; 2] {
+    fn by_enumeration(
+        alphabet: &[char],
+        likelihood: impl Fn(usize, usize) -> f64,
+        set: Parameters,
+    ) -> [f64; 2] {
         let size = alphabet.len();
         let (mut terms, mut priors, mut near, mut uniform) = (Vec::new(), 0.0, [0.0; 2], [0.0; 2]);
-        for codes in (0..size.pow(3)).map(|number| [number % size, number / size % size, number / size / size]) {
+        for codes in
+            (0..size.pow(3)).map(|number| [number % size, number / size % size, number / size / size])
+        {
             let string = String::from_iter(codes.map(|code| alphabet[code]));
             let likelihood: f64 = (0..3).map(|position| likelihood(position, codes[position])).product();
             if let Some((_, count)) = WORDS.iter().find(|(word, _)| *word == string) {
@@ -184,17 +213,26 @@ mod tests {
     #[test]
     fn odds_match_a_sum_over_every_string_on_every_path() {
         let vocabulary = Vocabulary::new(Frequencies::from_pairs(WORDS));
-        let set = Parameters { frequency_sd: 0.0, frequency_power: 0.7, near_share: 0.6, ..Parameters::default() };
-        let cases = [("ΛΑΒ", Task::LexicalDecision), ("λxβ", Task::LexicalDecision), ("άλα", Task::Identification)];
-        for (arch, (stimulus, task)) in diana_simd::every_arch().into_iter().flat_map(|a| cases.map(|c| (a, c))) {
-            let mut posterior = Posterior { arch, ..Posterior::new(&vocabulary, stimulus, set, task).unwrap() };
+        let set =
+            Parameters { frequency_sd: 0.0, frequency_power: 0.7, near_share: 0.6, ..Parameters::default() };
+        let cases =
+            [("ΛΑΒ", Task::LexicalDecision), ("λxβ", Task::LexicalDecision), ("άλα", Task::Identification)];
+        for (arch, (stimulus, task)) in
+            diana_simd::every_arch().into_iter().flat_map(|a| cases.map(|c| (a, c)))
+        {
+            let mut posterior =
+                Posterior { arch, ..Posterior::new(&vocabulary, stimulus, set, task).unwrap() };
             let mut sampler = posterior.begin(Seed::new(1), 3.0, 2);
             sampler.advance(&posterior.shown, &mut posterior.workspace.letters);
             let (letters, size) = (posterior.workspace.letters.to_vec(), posterior.alphabet.len());
             for (look, found) in posterior.log_odds().into_iter().enumerate() {
-                let likelihood = |position, letter| f64::from(letters[(position * size + letter) * LOOKS + look]).exp();
+                let likelihood =
+                    |position, letter| f64::from(letters[(position * size + letter) * LOOKS + look]).exp();
                 let expected = by_enumeration(&posterior.alphabet, likelihood, set)[task as usize].ln();
-                assert!((found - expected).abs() < 2e-3, "{stimulus}, look {look}: {found} against {expected}");
+                assert!(
+                    (found - expected).abs() < 2e-3,
+                    "{stimulus}, look {look}: {found} against {expected}"
+                );
             }
         }
     }

@@ -55,12 +55,17 @@ impl Recipe {
             let mut words: Vec<&str> = vocabulary.iter().filter(suits).map(|(word, _)| word).collect();
             words.sort_by_cached_key(|word| seed.with_bytes(word.as_bytes()).noise().uniform().to_bits());
             let new = words.into_iter().filter(|&word| taken.insert(word.to_owned())).take(self.per_band);
-            stimuli.extend(new.map(|word| Stimulus { item: word.into(), condition: band.name.clone(), base: None }));
+            stimuli.extend(new.map(|word| Stimulus {
+                item: word.into(),
+                condition: band.name.clone(),
+                base: None,
+            }));
         }
 
         let words: Vec<String> = stimuli.iter().map(|stimulus| stimulus.item.clone()).collect();
         let pairs: HashSet<(char, char)> = vocabulary.iter().filter_map(|(word, _)| opening(word)).collect();
-        let letters: Vec<char> = vocabulary.alphabet().iter().copied().filter(|c| c.is_alphabetic()).collect();
+        let letters: Vec<char> =
+            vocabulary.alphabet().iter().copied().filter(|c| c.is_alphabetic()).collect();
         for condition in [PSEUDOWORD, RANDOM_STRING] {
             let mut noise = seed.with_bytes(condition.as_bytes()).noise();
             for word in &words {
@@ -89,7 +94,13 @@ impl Recipe {
     }
 
     /// Random letters, kept if they have no vowel or open with two consonants that open no word.
-    fn random_string(&self, length: usize, letters: &[char], openings: &HashSet<(char, char)>, noise: &mut Noise) -> Option<String> {
+    fn random_string(
+        &self,
+        length: usize,
+        letters: &[char],
+        openings: &HashSet<(char, char)>,
+        noise: &mut Noise,
+    ) -> Option<String> {
         if letters.is_empty() {
             return None;
         }
@@ -114,16 +125,34 @@ mod tests {
 
     #[test]
     fn words_come_from_their_bands_and_nonwords_are_new() {
-        let counts = [("black", 90.0), ("block", 80.0), ("stone", 5.0), ("crypt", 4.0), ("dwarf", 20.0), ("cat", 99.0)];
+        let counts = [
+            ("black", 90.0),
+            ("block", 80.0),
+            ("stone", 5.0),
+            ("crypt", 4.0),
+            ("dwarf", 20.0),
+            ("cat", 99.0),
+        ];
         let vocabulary = Vocabulary::new(Frequencies::from_pairs(counts));
         let band = |name: &str, lowest, highest| Band { name: name.into(), lowest, highest };
         let bands = vec![band("high", 78.0, f64::INFINITY), band("low", 4.0, 6.0)];
-        let recipe = Recipe { lengths: vec![5], bands, per_band: 9, vowels: "aeiou".chars().collect(), corpus_size: 1e6 };
+        let recipe = Recipe {
+            lengths: vec![5],
+            bands,
+            per_band: 9,
+            vowels: "aeiou".chars().collect(),
+            corpus_size: 1e6,
+        };
         let stimuli = recipe.make(&vocabulary, Seed::new(1));
-        let of = |condition: &'static str| stimuli.iter().filter(move |stimulus| stimulus.condition == condition);
+        let of =
+            |condition: &'static str| stimuli.iter().filter(move |stimulus| stimulus.condition == condition);
         let items = |condition| of(condition).map(|stimulus| &*stimulus.item).collect::<HashSet<_>>();
         assert_eq!((items("high"), items("low")), (["black", "block"].into(), ["stone", "crypt"].into()));
-        assert_eq!((items(PSEUDOWORD).len(), items(RANDOM_STRING).len()), (3, 4), "crypt has no vowel to change");
+        assert_eq!(
+            (items(PSEUDOWORD).len(), items(RANDOM_STRING).len()),
+            (3, 4),
+            "crypt has no vowel to change"
+        );
         let skeleton = |string: &str| string.replace(&recipe.vowels[..], "_");
         assert!(of(PSEUDOWORD).all(|made| Some(skeleton(&made.item)) == made.base.as_deref().map(skeleton)));
         assert!(of(PSEUDOWORD).chain(of(RANDOM_STRING)).all(|made| vocabulary.count(&made.item).is_none()));

@@ -18,7 +18,11 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(vocabulary: &'a Vocabulary, parameters: Parameters, seed: Seed) -> Result<Self, InvalidParameters> {
+    pub fn new(
+        vocabulary: &'a Vocabulary,
+        parameters: Parameters,
+        seed: Seed,
+    ) -> Result<Self, InvalidParameters> {
         parameters.check()?;
         Ok(Self { vocabulary, parameters, seed })
     }
@@ -80,7 +84,9 @@ impl<'a> Presentation<'a> {
         let (draw, sigma) = draw_trial(seed, &parameters);
         let (thresholds, bias) = match task {
             Task::LexicalDecision => (parameters.thresholds(), draw.bias(parameters.bias_range)),
-            Task::Identification => (Thresholds { yes: log_odds(parameters.identify), no: f64::NEG_INFINITY }, 0.0),
+            Task::Identification => {
+                (Thresholds { yes: log_odds(parameters.identify), no: f64::NEG_INFINITY }, 0.0)
+            }
         };
         let mut looks = 0;
         let evidence = self.posterior.evidence(seed, sigma, 1).inspect(|&(samples, log_odds)| {
@@ -97,7 +103,12 @@ impl<'a> Presentation<'a> {
             }
         };
         let outside = draw.non_decision(parameters.non_decision_ms, parameters.non_decision_range_ms);
-        Trial { response, correct, samples: crossing.time, rt_ms: outside + parameters.ms_per_sample * crossing.time }
+        Trial {
+            response,
+            correct,
+            samples: crossing.time,
+            rt_ms: outside + parameters.ms_per_sample * crossing.time,
+        }
     }
 }
 
@@ -135,11 +146,13 @@ mod tests {
         let parameters = Parameters { yes: 0.9, no: 0.2, ..fixed };
         let reader = Reader::new(&vocabulary, parameters, Seed::new(1)).unwrap();
         let mut shown = reader.present("a", Task::LexicalDecision).unwrap();
-        let trials = (0..5000).map(|number| shown.trial(number)).map(|trial| (trial.correct, trial.samples / 1000.0));
+        let trials =
+            (0..5000).map(|number| shown.trial(number)).map(|trial| (trial.correct, trial.samples / 1000.0));
         // The two letters' vectors are √2 apart.
         let test = Sprt { yes: 2f64.sqrt(), no: 0.0, sigma: 15.0, thresholds: parameters.thresholds() };
         let diffusion = test.as_diffusion(test.yes, 0.001).distribution().unwrap();
-        let cdf = |correct, time| diffusion.cdf(if correct { Boundary::Upper } else { Boundary::Lower }, time);
+        let cdf =
+            |correct, time| diffusion.cdf(if correct { Boundary::Upper } else { Boundary::Lower }, time);
         let chi_square = Summary::of(trials).unwrap().chi_square(cdf);
         assert!(chi_square < 31.3, "{chi_square} on 11 degrees of freedom has p < .001");
     }
@@ -147,11 +160,13 @@ mod tests {
     #[test]
     fn identification_is_as_accurate_as_its_threshold_and_faster_for_frequent_words() {
         let vocabulary = vocabulary(&[("work", 899.0), ("word", 99.0), ("cat", 1e6)]);
-        let plain = Parameters { frequency_sd: 0.0, frequency_power: 1.0, sigma_sd: 0.0, ..Parameters::default() };
+        let plain =
+            Parameters { frequency_sd: 0.0, frequency_power: 1.0, sigma_sd: 0.0, ..Parameters::default() };
         let reader = Reader::new(&vocabulary, Parameters { sigma: 10.0, ..plain }, Seed::new(1)).unwrap();
         let [work, word] = ["work", "word"].map(|stimulus| {
             let mut shown = reader.present(stimulus, Task::Identification).unwrap();
-            Summary::of((0..1500).map(|number| shown.trial(number)).map(|trial| (trial.correct, trial.rt_ms))).unwrap()
+            Summary::of((0..1500).map(|number| shown.trial(number)).map(|trial| (trial.correct, trial.rt_ms)))
+                .unwrap()
         });
         assert!((0.94..0.97).contains(&(0.9 * work.accuracy + 0.1 * word.accuracy)), "{work:?} {word:?}");
         assert!(work.correct.mean < word.correct.mean);
@@ -163,7 +178,8 @@ mod tests {
         let vocabulary = vocabulary(&[(long, 0.0), ("a", 3.0), ("work", 1e9), ("worm", 0.0)]);
         let parameters = Parameters { sigma: 0.1, sigma_sd: 0.0, ..Parameters::default() };
         let reader = Reader::new(&vocabulary, parameters, Seed::new(1)).unwrap();
-        for stimulus in [long, &long.replace("kapitän", "xxxxxxx"), &"q".repeat(42), "a", "z", "worm", "worq"] {
+        for stimulus in [long, &long.replace("kapitän", "xxxxxxx"), &"q".repeat(42), "a", "z", "worm", "worq"]
+        {
             let trial = reader.present(stimulus, Task::LexicalDecision).unwrap().trial(0);
             assert!(trial.correct && trial.samples == 10.0, "{stimulus}: {trial:?}");
         }

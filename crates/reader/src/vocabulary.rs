@@ -81,13 +81,15 @@ impl Words {
 
     /// How many words differ from `string` in exactly one letter.
     pub fn neighbours(&self, string: &str) -> usize {
-        let differences = |word: &str| word.chars().zip(string.chars()).filter(|(a, b)| a != b).take(2).count();
+        let differences =
+            |word: &str| word.chars().zip(string.chars()).filter(|(a, b)| a != b).take(2).count();
         self.spellings.iter().filter(|word| differences(word) == 1).count()
     }
 
     fn new(vocabulary: &Vocabulary, length: usize) -> Self {
         let chosen = vocabulary.iter().filter(|(word, _)| word.chars().count() == length);
-        let (spellings, counts): (Vec<Box<str>>, Vec<f64>) = chosen.map(|(word, count)| (word.into(), count)).unzip();
+        let (spellings, counts): (Vec<Box<str>>, Vec<f64>) =
+            chosen.map(|(word, count)| (word.into(), count)).unzip();
         let code = |letter: char| vocabulary.alphabet.partition_point(|&other| other < letter) as u32;
         let coded: Vec<Vec<u32>> = spellings.iter().map(|word| word.chars().map(code).collect()).collect();
 

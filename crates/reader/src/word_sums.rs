@@ -96,9 +96,12 @@ impl<const FIND_BEST: bool> WithSimd for WordSums<'_, FIND_BEST> {
             }
 
             let totals = over_words::<S, FIND_BEST>(simd, words, memory, nodes);
-            let lane = |vector: &S::f32s, lane: usize| bytemuck::cast_slice::<_, f32>(std::slice::from_ref(vector))[lane];
+            let lane = |vector: &S::f32s, lane: usize| {
+                bytemuck::cast_slice::<_, f32>(std::slice::from_ref(vector))[lane]
+            };
             for (look, sums) in sums.iter_mut().enumerate() {
-                let [weighted, best, words, rewrites, rewrites_to_words] = totals.map(|total| lane(&total, look));
+                let [weighted, best, words, rewrites, rewrites_to_words] =
+                    totals.map(|total| lane(&total, look));
                 let strings = wildcards[..shown.len()].iter().map(|any| f64::from(lane(any, look))).product();
                 *sums = Sums { weighted, best, words, strings, rewrites, rewrites_to_words };
             }
@@ -147,4 +150,3 @@ fn over_words<S: Simd, const FIND_BEST: bool>(
     }
     totals
 }
-
