@@ -73,7 +73,7 @@ struct Instance {
 }
 
 impl Graph {
-    /// `[sil] word (pause word)* [sil]`. Word `i` is stretch `2 i + 1`.
+    /// `[sil] word (pause word)* [sil]`.
     pub fn utterance(hmms: &HmmSet, words: impl IntoIterator<Item = Vec<Vec<HmmId>>>) -> Self {
         let silence = Stretch { alternatives: vec![vec![hmms.silence()]], optional: true };
         let pause = match hmms.first_with_role(Role::Pause) {
@@ -87,6 +87,11 @@ impl Graph {
         }
         stretches.push(silence);
         Self::new(hmms, &stretches)
+    }
+
+    /// Which word of an [`utterance`](Self::utterance) a slot is part of; `None` between words.
+    pub fn word_index(slot: Slot) -> Option<usize> {
+        (slot.stretch % 2 == 1).then_some(slot.stretch / 2)
     }
 
     pub fn new(hmms: &HmmSet, stretches: &[Stretch]) -> Self {

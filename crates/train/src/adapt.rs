@@ -1,19 +1,15 @@
 //! Adapting a model to one speaker. Every stage is pulled towards the stage before, so twenty recordings move the
 //! model a little and twelve thousand all but retrain it.
 
-use std::sync::OnceLock;
-
-use diana_acoustic::{Model, Scorer};
-use diana_decode::Decoder;
+use diana_acoustic::Model;
 use diana_lexicon::WordId;
-use rayon::prelude::*;
 
 use crate::aligner::{Aligner, followed_by};
 use crate::dataset::{Dataset, Utterance, sample, total_frames};
 use crate::duration::discourage_extra_phones;
 use crate::estimate::Pass;
 use crate::held_out::{Fold, HeldOut};
-use crate::mmi::{Rivals, discriminate, find_rivals};
+use crate::mmi::Mmi;
 use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::tying::{Limits, split_states};
@@ -40,14 +36,11 @@ const FRAMES_PER_TRANSFORM: usize = 60_000;
 
 impl Adaptation<'_> {
     pub fn supervised(&self) -> Result<Adapted, Error> {
-        let recordings =
-            self.data.originals().map(|utterance| utterance.origin.utterance + 1).max().unwrap_or(0);
-        // Rivals change little with the model and cost a whole decoding, so every fold uses the same ones.
-        let rivals = vec![OnceLock::new(); recordings];
-        let adapt = |utterances: &[&Utterance], label: &str| {
+let mut mmi = Mmi::new(self.data, self.vocabulary, self.progress);
+        let mut adapt = |utterances: &[&Utterance], label: &str| {
             let mut model = self.fit(utterances, label)?;
             if self.recipe == Recipe::Best {
-                self.discriminate(&mut model, utterances, &rivals, label)?;
+                mmi.train(&mut model, utterances, label)?;
             }
             model.validate().map_err(Error::Degenerate)?;
             Ok::<_, Error>(model)
@@ -110,51 +103,6 @@ impl Adaptation<'_> {
             discourage_extra_phones(&mut model);
         }
         Ok(model)
-    }
-
-    pub(crate) fn decoder(&self, model: &Model) -> Decoder {
-        Decoder::for_words(&model.hmms, self.data.lexicon(), self.vocabulary.iter().copied())
-    }
-
-    fn discriminate(
-        &self,
-        model: &mut Model,
-        utterances: &[&Utterance],
-        rivals: &[OnceLock<Rivals>],
-        label: &str,
-    ) -> Result<(), Error> {
-        if knob("MMI", 4.0) == 0.0 {
-            return Ok(());
-        }
-        let rivals_of = |utterance: &Utterance| &rivals[utterance.origin.utterance];
-        let undecoded =
-            |utterance: &&Utterance| !utterance.origin.perturbed && rivals_of(utterance).get().is_none();
-        let undecoded: Vec<&Utterance> = utterances.iter().copied().filter(undecoded).collect();
-        if !undecoded.is_empty() {
-            let (scorer, decoder) = (Scorer::new(model), self.decoder(model));
-            self.progress.begin(&format!("{label}, finding rivals"), total_frames(&undecoded));
-            undecoded.par_iter().try_for_each(|utterance| {
-                let found = find_rivals(model, &scorer, &decoder, self.data, utterance)?;
-                rivals_of(utterance).get_or_init(|| found);
-                self.progress.advance(utterance.frames);
-                Ok::<_, Error>(())
-            })?;
-        }
-        let contests =
-            utterances.iter().filter_map(|&utterance| Some((utterance, rivals_of(utterance).get()?)));
-        let contests: Vec<_> = contests.filter(|(_, rivals)| !rivals.is_empty()).collect();
-        for _ in 0..if contests.is_empty() { 0 } else { knob("MMI", 4.0) as usize } {
-            self.progress.begin(
-                &format!("{label}, MMI"),
-                contests.iter().map(|(utterance, _)| utterance.frames).sum(),
-            );
-            let objective = discriminate(model, self.data, &contests, self.progress)?;
-            self.progress.report(&format!("{label}, MMI: log posterior {objective:.3} per word"));
-            if let Some(hook) = crate::HOOK.get() {
-                hook(model)
-            }
-        }
-        Ok(())
     }
 
     fn pass<T>(

@@ -8,14 +8,14 @@ use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::dataset::{Dataset, Utterance};
+use crate::dataset::{Dataset, Utterance, transcript_graph};
 use crate::occupancy::{Occupancy, StateVisit};
 use crate::transform::{Affine, compose};
 
 pub struct Aligner<'a> {
     pub model: &'a Model,
     pub scorer: Scorer,
-    data: &'a Dataset<'a>,
+    pub data: &'a Dataset<'a>,
     /// Per speaker, a transform that follows the model's front end; empty if there are none.
     speaker_transforms: &'a [Affine],
 }
@@ -53,24 +53,19 @@ impl<'a> Aligner<'a> {
 
     /// Aligns with the model's own features. With `observed`, the posteriors are then paired with that front
     /// end's frames, so that a model for new features starts from the old model's alignment.
-    pub fn batches<'b>(
-        &'b self,
-        utterances: &'b [&Utterance],
-        paths: Paths,
-        observed: Option<&'b FrontEnd>,
-    ) -> impl Iterator<Item = Result<Vec<Aligned>, Error>> + 'b {
-        let align = move |utterance: &&Utterance| {
-            let statics = self.data.statics(utterance)?;
+    pub fn batches<'b, 'u>(&'b self, utterances: &'b [&'u Utterance], paths: Paths, observed: Option<&'b FrontEnd>) -> impl Iterator<Item = Result<Vec<(&'u Utterance, Aligned)>, Error>> {
+        let align = move |&utterance: &&'u Utterance| {
+            let statics = self.data.statics(utterance, 0..utterance.frames)?;
             let frames = match self.speaker_transforms.get(utterance.speaker) {
                 Some(transform) => followed_by(&self.model.front_end, transform).expand(statics.view()),
                 None => self.model.front_end.expand(statics.view()),
             };
-            let mut aligned =
-                Aligned::new(&self.scorer, self.data.graph(&self.model.hmms, utterance), frames, paths);
+            let graph = transcript_graph(&self.model.hmms, self.data.lexicon(), &utterance.words);
+            let mut aligned = Aligned::new(&self.scorer, graph, frames, paths);
             if let (Some(aligned), Some(front_end)) = (&mut aligned, observed) {
                 aligned.occupancy.frames = front_end.expand(statics.view());
             }
-            Ok(aligned)
+            Ok(aligned.map(|aligned| (utterance, aligned)))
         };
         in_batches(utterances, |utterance| utterance.frames).map(move |batch| {
             batch.par_iter().with_max_len(1).map(align).filter_map(Result::transpose).collect()

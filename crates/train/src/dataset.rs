@@ -3,11 +3,12 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::sync::Mutex;
 
 use diana_acoustic::{HmmId, HmmSet, Role};
 use diana_decode::Graph;
-use diana_features::{FRAME_MS, FrontEnd};
+use diana_features::{FRAME_MS, Features, FrontEnd};
 use diana_lexicon::{Lexicon, PhoneId, WordId};
 use ndarray::Array2;
 
@@ -135,18 +136,19 @@ impl<'a> Dataset<'a> {
         )
     }
 
-    pub fn statics(&self, utterance: &Utterance) -> Result<Array2<f32>, Error> {
-        let mut statics = Array2::zeros((utterance.frames, self.front_end.static_dimension()));
+    pub fn statics(&self, utterance: &Utterance, frames: Range<usize>) -> Result<Array2<f32>, Error> {
+        let width = self.front_end.static_dimension();
+        let start = SeekFrom::Start(utterance.offset + (frames.start * width * size_of::<f32>()) as u64);
+        let mut statics = Array2::zeros((frames.len(), width));
         let bytes = bytemuck::cast_slice_mut(statics.as_slice_mut().expect("the layout is standard"));
         let mut file = self.statics.lock().expect("no thread panicked");
-        file.seek(SeekFrom::Start(utterance.offset))
-            .and_then(|_| file.read_exact(bytes))
-            .map_err(Error::Scratch)?;
+        file.seek(start).and_then(|_| file.read_exact(bytes)).map_err(Error::Scratch)?;
         Ok(statics)
     }
 
-    pub fn graph(&self, hmms: &HmmSet, utterance: &Utterance) -> Graph {
-        transcript_graph(hmms, self.lexicon, &utterance.words)
+    /// Some of an utterance's frames as `front_end` finishes them.
+    pub fn features(&self, front_end: &FrontEnd, utterance: &Utterance, frames: Range<usize>) -> Result<Features, Error> {
+        Ok(Features { frames: front_end.expand(self.statics(utterance, frames)?.view()), blank_before: 0, blank_after: 0 })
     }
 
     pub fn pronunciations(&self, word: WordId) -> Vec<Vec<HmmId>> {

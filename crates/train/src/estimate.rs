@@ -140,7 +140,7 @@ impl Pass<'_> {
         mut take: impl FnMut(&[Aligned]),
     ) -> Result<(), Error> {
         for batch in self.aligner.batches(self.utterances, paths, observed) {
-            let batch = batch?;
+            let batch: Vec<Aligned> = batch?.into_iter().map(|(_, aligned)| aligned).collect();
             take(&batch);
             self.progress.advance(batch.iter().map(|aligned| aligned.occupancy.frames.nrows()).sum());
         }

@@ -20,7 +20,7 @@ pub fn flat_start(data: &Dataset, utterances: &[&Utterance]) -> Result<Model, Er
     let front_end = data.front_end().clone();
     let (mut all, mut quiet) = (Moments::zeros(front_end.dimension()), Moments::zeros(front_end.dimension()));
     for utterance in utterances {
-        let frames = front_end.expand(data.statics(utterance)?.view());
+        let frames = data.features(&front_end, utterance, 0..utterance.frames)?.frames;
         let mut frames: Vec<_> = frames.outer_iter().collect();
         let c0 = front_end.cepstra;
         frames.sort_by(|a, b| a[c0].total_cmp(&b[c0]));

@@ -1,7 +1,7 @@
 //! Forced alignment: where each word and phone of a transcript lies in its recording.
 
 use diana_acoustic::{Model, Role, Scorer};
-use diana_decode::{Paths, Segment};
+use diana_decode::{Graph, Paths, Segment};
 use diana_features::{Extractor, FRAME_MS, Features};
 use diana_formats::{Audio, Error, Interval, TextGrid, Tier};
 use diana_lexicon::Lexicon;
@@ -103,10 +103,10 @@ impl<'a> ForcedAligner<'a> {
             text: text.to_owned(),
         };
         let mut segments = alignment.segments(&graph);
-        segments.retain(|segment| segment.slot.stretch % 2 == 1);
+        segments.retain(|segment| Graph::word_index(segment.slot).is_some());
         let words = segments
             .chunk_by(|a, b| a.slot.stretch == b.slot.stretch)
-            .map(|run| interval(run, &utterance.words[run[0].slot.stretch / 2]));
+            .filter_map(|run| Some(interval(run, &utterance.words[Graph::word_index(run[0].slot)?])));
         let sounding = segments
             .chunks(1)
             .map(|run| (run, &hmms[run[0].slot.hmm]))

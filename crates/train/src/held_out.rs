@@ -1,17 +1,17 @@
 //! Words that a model hasn't been fitted to, for measuring it and for setting its default thresholds.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use diana_acoustic::Model;
-use diana_decode::Paths;
 use diana_features::Features;
 use diana_lexicon::WordId;
-use ndarray::s;
-use rayon::prelude::*;
 
 use crate::Error;
-use crate::aligner::{Aligned, Aligner};
+use crate::aligner::Aligner;
 use crate::dataset::{Dataset, Utterance, sample, scramble};
+use crate::progress::Quiet;
+use crate::tokens::{Token, tokens};
 
 /// A model, and words that were held out of its data.
 pub struct Fold {
@@ -47,41 +47,16 @@ impl Fold {
     /// Takes single words whole. From running speech it cuts the longest words, with any silence around them, as
     /// those are most like words spoken alone.
     pub(crate) fn new(model: Model, data: &Dataset, held: &[&Utterance]) -> Result<Self, Error> {
-        let aligner = Aligner::new(&model, data, &[]);
-        let cut = |utterance: &Utterance| -> Result<Vec<(usize, SpokenWord)>, Error> {
-            let statics = data.statics(utterance)?;
-            if let [Some(word)] = utterance.words[..] {
-                return Ok(vec![(usize::MAX, SpokenWord { word, statics })]);
-            }
-            let (graph, frames) =
-                (data.graph(&model.hmms, utterance), model.front_end.expand(statics.view()));
-            let Some(Aligned { graph, alignment, .. }) =
-                Aligned::new(&aligner.scorer, graph, frames, Paths::Best)
-            else {
-                return Ok(vec![]);
-            };
-            let segments = alignment.segments(&graph);
-            let span = |stretches: std::ops::RangeInclusive<usize>| {
-                let mut inside = segments.iter().filter(|segment| stretches.contains(&segment.slot.stretch));
-                inside
-                    .next()
-                    .map_or(0..0, |first| first.frames.start..inside.next_back().unwrap_or(first).frames.end)
-            };
-            let word = |(index, word): (usize, &Option<WordId>)| {
-                let (stretch, word) = (2 * index + 1, (*word)?);
-                let mut statics = statics.slice(s![span(stretch - 1..=stretch + 1), ..]).to_owned();
-                model.front_end.normalise_cepstra(&mut statics);
-                Some((span(stretch..=stretch).len(), SpokenWord { word, statics }))
-            };
-            Ok(utterance.words.iter().enumerate().filter_map(word).collect())
+        let originals = sample(held.iter().copied().filter(|utterance| !utterance.origin.perturbed), MAX_FRAMES, 0);
+        let mut tokens = tokens(&Aligner::new(&model, data, &[]), &originals, &Quiet)?;
+        // Words that were spoken alone keep their random order.
+        tokens.sort_by_key(|token| (token.utterance.words.len() > 1).then_some(Reverse(token.spoken.len())));
+        let spoken = |token: &Token| {
+            let mut statics = data.statics(token.utterance, token.alone.clone())?;
+            model.front_end.normalise_cepstra(&mut statics);
+            Ok(SpokenWord { word: token.word, statics })
         };
-        let originals =
-            sample(held.iter().copied().filter(|utterance| !utterance.origin.perturbed), MAX_FRAMES, 0);
-        let words: Vec<_> = originals.into_par_iter().map(cut).collect::<Result<_, _>>()?;
-        let mut words: Vec<_> = words.into_iter().flatten().collect();
-        words.sort_by_key(|(frames, _)| std::cmp::Reverse(*frames));
-        let words = words.into_iter().take(ENOUGH_WORDS).map(|(_, word)| word).collect();
-        Ok(Self { model, words })
+        Ok(Self { words: tokens.iter().take(ENOUGH_WORDS).map(spoken).collect::<Result<_, Error>>()?, model })
     }
 }
 

@@ -22,6 +22,7 @@ mod occupancy;
 mod progress;
 mod recipe;
 mod splitting;
+mod tokens;
 mod trainer;
 mod transform;
 mod tying;

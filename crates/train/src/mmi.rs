@@ -4,66 +4,94 @@
 //! score is raised for each frame that it gives to another phone, so the right word must win by a margin. Gaussians
 //! move towards the right word's frames and away from the rivals', by the extended Baum-Welch update.
 
+use std::collections::BTreeMap;
+
 use diana_acoustic::{HmmId, Model, Scorer};
-use diana_decode::{Decoder, Graph, Paths, align};
+use diana_decode::{Decoder, Paths, align};
+use diana_lexicon::WordId;
 use rayon::prelude::*;
 
-use crate::aligner::{OnDemand, in_batches};
+use crate::aligner::{Aligner, OnDemand, in_batches};
 use crate::baum_welch::{Statistics, add_frames, set_gaussian};
-use crate::dataset::{Dataset, Utterance, hmms_of};
+use crate::dataset::{Dataset, Utterance, hmms_of, total_frames};
 use crate::moments::Moments;
 use crate::occupancy::{Occupancy, StateVisit};
 use crate::progress::Progress;
+use crate::tokens::{Token, tokens};
 use crate::{Error, knob};
 
-/// Phone strings that sound like a recorded word but are not it.
-pub type Rivals = Vec<Vec<HmmId>>;
-
-pub fn find_rivals(
-    model: &Model,
-    scorer: &Scorer,
-    decoder: &Decoder,
-    data: &Dataset,
-    utterance: &Utterance,
-) -> Result<Rivals, Error> {
-    let [Some(word)] = utterance.words[..] else { return Ok(vec![]) };
-    let frames = model.front_end.expand(data.statics(utterance)?.view());
-    let scores = scorer.score(&diana_features::Features { frames, blank_before: 0, blank_after: 0 });
-    let search = decoder.search(&scores);
-    let words = search.n_best(knob("RIVALS", 12.0) as usize, 0.0);
-    let mut rivals: Rivals =
-        words.iter().map(|rival| hmms_of(data.lexicon().phones(rival.pronunciation))).collect();
-    if knob("FREE", 0.0) > 0.0 {
-        rivals.extend(
-            search.free_phone().map(|path| path.phones.iter().map(|timed| HmmId(timed.phone.0)).collect()),
-        );
-    }
-    rivals.sort();
-    rivals.dedup();
-    let own = data.pronunciations(word);
-    rivals.retain(|rival| !own.contains(rival));
-    Ok(rivals)
+pub struct Mmi<'a> {
+    data: &'a Dataset<'a>,
+    vocabulary: &'a [WordId],
+    progress: &'a dyn Progress,
+    /// Per word, the phone strings that it could be taken for. They cost a whole decoding and change little with
+    /// the model, so they are found once.
+    rivals: BTreeMap<WordId, Vec<Vec<HmmId>>>,
 }
 
-/// One update. Returns the mean log posterior of the right word before it.
-pub fn discriminate(
-    model: &mut Model,
-    data: &Dataset,
-    contests: &[(&Utterance, &Rivals)],
-    progress: &dyn Progress,
-) -> Result<f64, Error> {
-    let scorer = Scorer::new(model);
-    let (mut wanted, mut unwanted) = (Statistics::zeros(model).gaussians, Statistics::zeros(model).gaussians);
-    let mut objective = 0.0;
-    for batch in in_batches(contests, |(utterance, _)| utterance.frames) {
-        let judged =
-            batch.par_iter().map(|(utterance, rivals)| judge(model, &scorer, data, utterance, rivals));
-        let judged: Vec<Judged> = judged.filter_map(Result::transpose).collect::<Result<_, _>>()?;
-        add_frames(&mut wanted, &scorer, judged.iter().map(|judged| &judged.wanted));
-        add_frames(&mut unwanted, &scorer, judged.iter().map(|judged| &judged.unwanted));
-        objective += judged.iter().map(|judged| judged.log_posterior).sum::<f64>();
-        progress.advance(batch.iter().map(|(utterance, _)| utterance.frames).sum());
+impl<'a> Mmi<'a> {
+    pub fn new(data: &'a Dataset<'a>, vocabulary: &'a [WordId], progress: &'a dyn Progress) -> Self {
+        Self { data, vocabulary, progress, rivals: BTreeMap::new() }
     }
+
+    pub fn train(&mut self, model: &mut Model, utterances: &[&Utterance], label: &str) -> Result<(), Error> {
+        if knob("MMI", 4.0) == 0.0 { return Ok(()) }
+        self.progress.begin(&format!("{label}, finding words"), total_frames(utterances));
+        let mut tokens = tokens(&Aligner::new(model, self.data, &[]), utterances, self.progress)?;
+        // The slowest tokens of a word are the clearest, and frequent words must not outweigh the rest.
+        tokens.sort_by_key(|token| (token.word, std::cmp::Reverse(token.spoken.len())));
+        let by_word = || tokens.chunk_by(|a, b| a.word == b.word);
+        self.find_rivals(model, by_word().map(|tokens| &tokens[0]), label)?;
+        let tokens: Vec<&Token> = by_word().flat_map(|tokens| tokens.iter().take(knob("TOKENS", 8.0) as usize)).collect();
+        for _ in 0..if tokens.is_empty() { 0 } else { knob("MMI", 4.0) as usize } {
+            self.progress.begin(&format!("{label}, MMI"), tokens.len());
+            let objective = self.update(model, &tokens)?;
+            self.progress.report(&format!("{label}, MMI: log posterior {objective:.3} per word ({} words)", tokens.len()));
+            if let Some(hook) = crate::HOOK.get() { hook(model) }
+        }
+        Ok(())
+    }
+
+    fn find_rivals<'t>(&mut self, model: &Model, tokens: impl Iterator<Item = &'t Token<'t>>, label: &str) -> Result<(), Error> {
+        let tokens: Vec<_> = tokens.filter(|token| !self.rivals.contains_key(&token.word)).collect();
+        let (scorer, lexicon) = (Scorer::new(model), self.data.lexicon());
+        let decoder = Decoder::for_words(&model.hmms, lexicon, self.vocabulary.iter().copied());
+        self.progress.begin(&format!("{label}, finding rivals"), tokens.len());
+        let find = |token: &Token| {
+            let scores = scorer.score(&self.data.features(&model.front_end, token.utterance, token.spoken.clone())?);
+            let best = decoder.search(&scores).n_best(knob("RIVALS", 12.0) as usize, 0.0);
+            let own = self.data.pronunciations(token.word);
+            let rivals = best.iter().map(|rival| hmms_of(lexicon.phones(rival.pronunciation)));
+            let mut rivals: Vec<_> = rivals.filter(|rival| !own.contains(rival)).collect();
+            rivals.sort();
+            rivals.dedup();
+            self.progress.advance(1);
+            Ok((token.word, rivals))
+        };
+        let found: Vec<_> = tokens.into_par_iter().map(find).collect::<Result<_, Error>>()?;
+        self.rivals.extend(found);
+        Ok(())
+    }
+
+    /// Returns the mean log posterior of the right word before the update.
+    fn update(&self, model: &mut Model, tokens: &[&Token]) -> Result<f64, Error> {
+        let scorer = Scorer::new(model);
+        let (mut wanted, mut unwanted) = (Statistics::zeros(model).gaussians, Statistics::zeros(model).gaussians);
+        let mut objective = 0.0;
+        for batch in in_batches(tokens, |token| token.in_context.len()) {
+            let judged = batch.par_iter().map(|token| judge(model, &scorer, self.data, token, &self.rivals[&token.word]));
+            let judged: Vec<Judged> = judged.filter_map(Result::transpose).collect::<Result<_, _>>()?;
+            add_frames(&mut wanted, &scorer, judged.iter().map(|judged| &judged.wanted));
+            add_frames(&mut unwanted, &scorer, judged.iter().map(|judged| &judged.unwanted));
+            objective += judged.iter().map(|judged| judged.log_posterior).sum::<f64>();
+            self.progress.advance(batch.len());
+        }
+        extended_baum_welch(model, wanted, unwanted);
+        Ok(objective / tokens.len() as f64)
+    }
+}
+
+fn extended_baum_welch(model: &mut Model, wanted: Vec<Vec<Moments>>, unwanted: Vec<Vec<Moments>>) {
     let (floor, damping, prior) = (&model.variance_floor, knob("E", 2.0), knob("TAU", 20.0));
     model.mixtures.par_iter_mut().zip(wanted).zip(unwanted).for_each(|((mixture, wanted), unwanted)| {
         for (gaussian, (mut difference, unwanted)) in wanted.into_iter().zip(unwanted).enumerate() {
@@ -85,7 +113,6 @@ pub fn discriminate(
             set_gaussian(mixture, gaussian, &difference, floor);
         }
     });
-    Ok(objective / contests.len().max(1) as f64)
 }
 
 struct Judged {
@@ -99,12 +126,13 @@ fn judge(
     model: &Model,
     scorer: &Scorer,
     data: &Dataset,
-    utterance: &Utterance,
-    rivals: &Rivals,
+    token: &Token,
+    rivals: &[Vec<HmmId>],
 ) -> Result<Option<Judged>, Error> {
-    let frames = model.front_end.expand(data.statics(utterance)?.view());
+    let frames = data.features(&model.front_end, token.utterance, token.in_context.clone())?.frames;
     let mut emissions = OnDemand::new(scorer, frames.view(), frames.nrows());
-    let mut best_path = |graph: Graph| {
+    let mut best_path = |pronunciations| {
+let graph = token.graph(&model.hmms, pronunciations);
         let alignment = align(&graph, &mut emissions, Paths::Best, 1000.0)?;
         let path: Vec<_> = alignment
             .visits
@@ -113,10 +141,10 @@ fn judge(
             .collect();
         Some((alignment.log_likelihood, path))
     };
-    let Some((own_score, own_path)) = best_path(data.graph(&model.hmms, utterance)) else { return Ok(None) };
+    let Some((own_score, own_path)) = best_path(data.pronunciations(token.word)) else { return Ok(None) };
     let (scale, boost) = (knob("KAPPA", 0.03), knob("BOOST", 0.1));
     let contenders =
-        rivals.iter().filter_map(|rival| best_path(Graph::utterance(&model.hmms, [vec![rival.clone()]])));
+        rivals.iter().filter_map(|rival| best_path(vec![rival.clone()]));
     let with_odds = contenders.map(|(score, path)| {
         let errors = path.iter().zip(&own_path).filter(|(theirs, own)| theirs.0 != own.0).count();
         ((scale * (score - own_score) + boost * errors as f64).min(50.0).exp(), path)

@@ -42,6 +42,8 @@ pub(crate) enum Action {
     SetDefaults,
     /// Estimates each speaker's fMLLR transform. From the first such step, training works on the canonical mixtures.
     NormaliseSpeakers,
+    /// Returns to the speaker-independent mixtures, and trains them to tell words apart.
+    Discriminate,
 }
 
 const ALL: usize = usize::MAX;
@@ -142,6 +144,7 @@ impl Recipe {
             }
             add(1, stay, ALL);
         }
+        add(1, Action::Discriminate, 8_000 * THOUSAND);
         steps
     }
 }

@@ -2,6 +2,7 @@
 
 use diana_acoustic::{Mixture, Model};
 use diana_features::FrontEnd;
+use diana_lexicon::WordId;
 use rayon::prelude::*;
 
 use crate::Error;
@@ -12,6 +13,7 @@ use crate::duration::discourage_extra_phones;
 use crate::estimate::Pass;
 use crate::flat_start::{flat_start, single_gaussian, variance_floor};
 use crate::held_out::{Fold, HeldOut, SetDefaults};
+use crate::mmi::Mmi;
 use crate::moments::Moments;
 use crate::progress::Progress;
 use crate::recipe::{Action, Recipe, Step};
@@ -22,6 +24,8 @@ use crate::tying::{Limits, split_states, untie};
 pub struct Training<'a> {
     pub recipe: Recipe,
     pub data: &'a Dataset<'a>,
+    /// The words of the dataset's lexicon that a word could be taken for.
+    pub vocabulary: &'a [WordId],
     pub set_defaults: SetDefaults<'a>,
     /// Saved after every step. A run resumes from it only if it was made from the same data and recipe.
     pub checkpoint: Option<&'a Checkpoint>,
@@ -67,9 +71,6 @@ impl Training<'_> {
             self.checkpoint.map(|checkpoint| checkpoint.save(&inputs, &stage)).transpose()?;
         }
         let mut model = stage.model;
-        if let Some(independent) = &mut model.canonical {
-            std::mem::swap(independent, &mut model.mixtures);
-        }
         model.phone_bigram = Some(crate::bigram::phone_bigram(self.data));
         model.validate().map_err(Error::Degenerate)?;
         Ok(model)
@@ -143,6 +144,13 @@ impl Training<'_> {
                     by_speaker.par_iter().enumerate().map(refine).collect::<Result<_, Error>>()?;
                 stage.model.canonical.get_or_insert_with(|| stage.model.mixtures.clone());
                 "fMLLR for each speaker".to_owned()
+            }
+            Action::Discriminate => {
+                if let Some(independent) = &mut stage.model.canonical {
+                    std::mem::swap(independent, &mut stage.model.mixtures);
+                }
+                Mmi::new(self.data, self.vocabulary, self.progress).train(&mut stage.model, &utterances, label)?;
+                "discriminative training".to_owned()
             }
         })
     }
