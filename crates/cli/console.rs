@@ -20,14 +20,18 @@ pub enum Outcome {
 /// Names the inputs that could not be used, and turns their number into an [`Outcome`].
 #[derive(Default)]
 pub struct Failures {
-    count: usize,
+    messages: Vec<String>,
 }
 
 impl Failures {
     /// `failure` must name the input and the cause.
     pub fn report(&mut self, failure: impl Display) {
-        self.count += 1;
+        self.messages.push(failure.to_string());
         error(failure);
+    }
+
+    pub fn messages(&self) -> &[String] {
+        &self.messages
     }
 
     /// Fails if none of the `inputs` (a plural, such as "recordings") was used. Call it before an output is
@@ -36,10 +40,11 @@ impl Failures {
         if used == 0 {
             bail!("no {inputs} could be used");
         }
-        if self.count == 0 {
+        if self.messages.is_empty() {
             return Ok(Outcome::Complete);
         }
-        error(format_args!("{} of {} {inputs} could not be used", self.count, self.count + used));
+        let failed = self.messages.len();
+        error(format_args!("{failed} of {} {inputs} could not be used", failed + used));
         Ok(Outcome::Partial)
     }
 }

@@ -47,6 +47,8 @@ enum Command {
     Adapt(commands::adapt::Args),
     Align(commands::align::Args),
     Validate(commands::validate::Args),
+    Plot(commands::plot::Args),
+    Report(commands::report::Args),
     Completions(commands::completions::Args),
 }
 
@@ -75,6 +77,8 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Adapt(args) => commands::adapt::run(args),
         Command::Align(args) => commands::align::run(args),
         Command::Validate(args) => commands::validate::run(args),
+        Command::Plot(args) => commands::plot::run(args),
+        Command::Report(args) => commands::report::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }
 }

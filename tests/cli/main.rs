@@ -3,5 +3,7 @@
 mod features;
 mod harness;
 mod model;
+mod plot;
+mod report;
 mod usage;
 mod validate;

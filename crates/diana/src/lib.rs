@@ -8,6 +8,7 @@
 //! | `batch` | many stimuli on every thread, in order |
 //! | `study` | stimuli joined to listeners' responses |
 //! | `thresholds` | a model's default thresholds |
+//! | `time_course`, `paper_figures` | what is drawn for one stimulus, and for a whole run |
 //!
 //! From samples to a decision:
 //!
@@ -41,16 +42,20 @@ mod batch;
 pub mod bundled;
 pub mod learning;
 mod listener;
+mod paper_figures;
 mod sources;
 mod stimuli;
 mod study;
 mod thresholds;
+mod time_course;
 
 pub use batch::for_each_in_order;
 pub use listener::{Heard, Listener, MAX_STIMULUS_SECONDS};
+pub use paper_figures::PaperFigures;
 pub use sources::{Sources, load_frequencies, load_lexicon, load_model};
 pub use stimuli::{Stimuli, Stimulus};
 pub use study::{Overlap, Study};
+pub use time_course::Unfolding;
 pub use {
     diana_acoustic as acoustic, diana_behaviour as behaviour, diana_decision as decision,
     diana_decode as decode, diana_formats as formats, diana_lexicon as lexicon,

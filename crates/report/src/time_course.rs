@@ -9,7 +9,8 @@ use crate::{Figure, Mark, Panel};
 /// What is drawn for one stimulus, in `diana plot` and in the report.
 #[derive(Clone, Debug)]
 pub struct TimeCourse {
-    pub duration_ms: f64,
+    /// The end of the time axis.
+    pub end_ms: f64,
     /// What the curves measure: the label of their axis.
     pub measure: String,
     /// The lowest and highest values to show.
@@ -19,7 +20,7 @@ pub struct TimeCourse {
     pub curves: Vec<Curve>,
     /// Each phone's start, end and name.
     pub phones: Vec<(f64, f64, String)>,
-    /// When the decision fell, if it did within the file.
+    /// When the decision fell, if it did.
     pub decision: Option<Moment>,
 }
 
@@ -61,6 +62,6 @@ impl TimeCourse {
                 .with(image)
                 .with_all(decision(false)),
         ];
-        Figure::new(panels.map(|panel| panel.x_range(0.0, self.duration_ms))).columns(1).size_mm(160.0, 110.0)
+        Figure::new(panels.map(|panel| panel.x_range(0.0, self.end_ms))).columns(1)
     }
 }

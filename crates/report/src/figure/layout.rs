@@ -126,7 +126,7 @@ impl<'a> Fitted<'a> {
             self.draw_mark(&mark.shape, pen, area, &mut marks);
         }
         // A little room lets a line along an edge keep its width.
-        items.push(Item::Clipped { area: area.outset(0.6, 2.0).expect("the area is finite"), items: marks });
+        items.push(Item::Clipped { area: area.outset(0.6, 0.6).expect("the area is finite"), items: marks });
         self.draw_axes(area, left_margin, items);
         let title = &self.panel.title;
         let size = fitting_size(title, TITLE_SIZE, area.width() + RIGHT_MARGIN - 2.0);
@@ -156,7 +156,9 @@ impl<'a> Fitted<'a> {
                 items.push(Item::Text(Text::new(&text, (x, bottom + 10.5), Anchor::Middle, SMALL_SIZE)));
             }
         }
-        for (value, text) in self.y.ticks(area.height() / 24.0).iter().filter(|_| !y_label.is_empty()) {
+        for (value, text) in
+            self.y.ticks((area.height() / 24.0).max(3.0)).iter().filter(|_| !y_label.is_empty())
+        {
             let y = self.place(area, 0.0, *value).1;
             pen.stroke([(left - TICK, y), (left, y)], items);
             items.push(Item::Text(Text::new(text, (left - TICK - 2.0, y + 2.4), Anchor::End, SMALL_SIZE)));

@@ -57,12 +57,17 @@ impl PageRow {
         let curves: Vec<_> = course.curves.iter().map(|curve| (&curve.label, pack(&curve.values))).collect();
         let phones: Vec<_> =
             course.phones.iter().map(|(from, to, name)| (*from as u32, *to as u32, name)).collect();
-        let axes = (course.duration_ms.round(), course.step_ms, &course.measure, course.range);
+        let axes = (course.end_ms.round(), course.step_ms, &course.measure, course.range);
         let fields = json!([cells, competitors, axes, curves, phones, course.decision]).to_string();
         Self { fields, sound: Value::Null }
     }
 
-    /// Puts the sound in the page, which grows by 8/3 bytes a sample.
+    /// How many bytes [`embed`](Self::embed) adds to the page: 16-bit samples in base 64.
+    pub fn embedded_size(audio: &Audio) -> usize {
+        audio.samples.len() * 8 / 3
+    }
+
+    /// Puts the sound in the page.
     pub fn embed(&mut self, audio: &Audio) {
         self.sound = format!("data:audio/wav;base64,{}", STANDARD.encode(audio.to_wav())).into();
     }

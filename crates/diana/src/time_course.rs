@@ -1,0 +1,136 @@
+//! What is drawn for one stimulus: which words, their activations over time, and the moment of decision.
+
+use diana_acoustic::{HmmId, Role, Scores};
+use diana_decision::{Decision, Parameters, Race};
+use diana_decode::{Graph, Hypothesis, Paths, Search, align};
+use diana_features::FRAME_MS;
+use diana_lexicon::{Lexicon, WordId};
+use diana_report::{Curve, Moment, TimeCourse};
+
+use crate::{Listener, Stimulus};
+
+/// A stimulus that has been decided, while its search is still open.
+pub struct Unfolding<'a> {
+    pub search: &'a Search<'a>,
+    pub lexicon: &'a Lexicon,
+    pub parameters: &'a Parameters,
+    pub race: &'a Race<'a>,
+    pub decision: Decision,
+    /// From [`Listener::phone_tier`].
+    pub phones: Vec<(f64, f64, String)>,
+}
+
+impl Unfolding<'_> {
+    /// Up to `count` words that sound different: the winner, the `target`, and then by turns the words that led
+    /// most recently, which are usually the cohort, and the `best` at the end, which often rhyme.
+    pub fn notable_words(&self, target: Option<WordId>, best: &[Hypothesis], count: usize) -> Vec<WordId> {
+        let winners = [self.race.winner, self.decision.early_winner].map(|winner| Some(winner?.word));
+        // The target's own spelling stands for its homophones.
+        let as_target = |word| target.filter(|&target| self.lexicon.share_pronunciation(word, target));
+        let mut words: Vec<WordId> = Vec::new();
+        let mut add = |word: WordId| {
+            let is_new = !words.iter().any(|&other| self.lexicon.share_pronunciation(word, other));
+            words.extend(is_new.then(|| as_target(word).unwrap_or(word)));
+            is_new
+        };
+        for word in winners.into_iter().chain([target]).flatten() {
+            add(word);
+        }
+        let mut leaders = self.race.standings().rev().map(|standing| standing.leader.word);
+        let mut best = best.iter().map(|hypothesis| hypothesis.word);
+        for _ in 0..count {
+            leaders.any(&mut add);
+            best.any(&mut add);
+        }
+        words.truncate(count);
+        words
+    }
+
+    /// Each word's activation less the free-phone score, which takes out what all words share.
+    pub fn activations(&self, words: &[WordId]) -> TimeCourse {
+        let Parameters { gamma, gating, theta_wc, .. } = *self.parameters;
+        let tracked = self.search.track(self.lexicon, words, gamma, gating);
+        let free_phone = self.search.free_phone_by_frame(gating);
+        let curve = |&word: &WordId| {
+            let relative = |(list, free_phone): (&Vec<Hypothesis>, &f64)| {
+                list.iter()
+                    .find(|found| found.word == word)
+                    .map_or(f64::NAN, |found| found.activation - free_phone)
+            };
+            let values = tracked.iter().zip(&free_phone).map(relative).collect();
+            Curve { label: self.lexicon.spelling(word).to_owned(), values }
+        };
+        let curves: Vec<Curve> = words.iter().map(curve).collect();
+
+        // Words that are out of the race fall without limit, so the axis stops a little below a winning lead.
+        let lowest_of = |curve: &Curve| curve.values.iter().copied().fold(0.0, f64::min);
+        let deepest = curves.iter().map(lowest_of).fold(-1.0, f64::min);
+        let low = (curves.first().map_or(0.0, lowest_of) - (1.5 * theta_wc).max(100.0)).max(1.04 * deepest);
+        let high = curves.iter().flat_map(|curve| curve.values.iter().copied()).fold(0.0, f64::max);
+        let decided_ms = self.decision.decided_ms;
+        TimeCourse {
+            end_ms: self.race.evidence.duration_ms.max(1.02 * decided_ms),
+            measure: "Activation − free-phone score".to_owned(),
+            range: (low.floor(), (high + 0.04 * (high - low)).ceil()),
+            step_ms: FRAME_MS,
+            curves,
+            phones: self.phones.clone(),
+            decision: Some(Moment { ms: decided_ms, label: self.verdict() }),
+        }
+    }
+
+    /// Each word's share of `exp(entropy_scale · activation)` among these words: Luce's choice rule, the usual
+    /// link from activations to looks in a visual-world study.
+    pub fn choice_probabilities(&self, words: &[WordId]) -> TimeCourse {
+        let mut course = self.activations(words);
+        for frame in 0..self.search.frames() {
+            let activations = course.curves.iter().map(|curve| curve.values[frame]);
+            let best = activations.clone().fold(f64::NEG_INFINITY, f64::max);
+            let weight = |activation: f64| (self.parameters.entropy_scale * (activation - best)).exp();
+            let total: f64 = activations.filter(|activation| activation.is_finite()).map(weight).sum();
+            course
+                .curves
+                .iter_mut()
+                .for_each(|curve| curve.values[frame] = weight(curve.values[frame]) / total);
+        }
+        TimeCourse { measure: "Probability among these words".to_owned(), range: (0.0, 1.02), ..course }
+    }
+
+    fn verdict(&self) -> String {
+        let response = if self.decision.is_word { "word" } else { "pseudoword" };
+        format!("decides “{response}” (RT {:.0} ms)", self.decision.rt_ms)
+    }
+}
+
+impl Listener {
+    /// Each phone's start and end in ms, and its name: the item's own phones, aligned, if they are known and fit
+    /// in the recording, and otherwise the free-phone string.
+    pub fn phone_tier(
+        &self,
+        stimulus: &Stimulus,
+        scores: &Scores,
+        search: &Search,
+    ) -> Vec<(f64, f64, String)> {
+        let hmms = &self.model().hmms;
+        let interval = |hmm: HmmId, start: usize, end: usize| {
+            (start as f64 * FRAME_MS, end as f64 * FRAME_MS, hmms[hmm].name.clone())
+        };
+        let known = stimulus.pronunciations(self.lexicon());
+        let known: Vec<_> =
+            known.iter().map(|phones| phones.iter().map(|phone| HmmId(phone.0)).collect()).collect();
+        let graph = (!known.is_empty()).then(|| Graph::utterance(hmms, [known]));
+        match graph.and_then(|graph| {
+            Some(align(&graph, &mut &*scores, Paths::Best, f32::INFINITY)?.segments(&graph))
+        }) {
+            Some(segments) => segments
+                .iter()
+                .filter(|segment| hmms[segment.slot.hmm].role == Role::Phone)
+                .map(|segment| interval(segment.slot.hmm, segment.frames.start, segment.frames.end))
+                .collect(),
+            None => {
+                let heard = search.free_phone().into_iter().flat_map(|path| path.phones);
+                heard.map(|timed| interval(HmmId(timed.phone.0), timed.start, timed.end)).collect()
+            }
+        }
+    }
+}
