@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::diana;
 
-const HOSTILE_WORD: &str = "</script><img/src=x>";
+const HOSTILE_WORD: &str = "a</script><img/src=x>b";
 
 /// Writes a report on the demo, on a recording of a word that looks like markup, and on a broken file.
 fn report(folder: &Path, audio_mb: &str) -> String {
@@ -78,7 +78,7 @@ fn a_page_sorts_filters_draws_and_plays_in_a_browser() {
         assert!(times("rising").is_sorted() && times("rising")[0] < times("rising")[24]);
         assert!(times("falling").iter().rev().eq(&times("rising")[..12]));
         let mentions =
-            seen["chosen"].as_array().unwrap().iter().filter(|text| *text == "(/script)(img/src=x)");
+            seen["chosen"].as_array().unwrap().iter().filter(|text| *text == "a(/script)(img/src=x)b");
         assert_eq!((mentions.count(), &seen["curves"]), (3, &json!(4)), "{seen}");
         assert!(seen["seconds"].as_f64().is_some_and(|seconds| (0.3..2.0).contains(&seconds)), "{seen}");
         assert_eq!(seen["embedded"], embedded);

@@ -33,7 +33,8 @@ pub struct Check {
 pub fn train(lesson: &Lesson, checkpoint: Option<&Checkpoint>) -> Result<Model, Error> {
     let Lesson { recipe, data, vocabulary, progress } = *lesson;
     let set_defaults = |model: &mut Model, fold: Fold| lesson.set_thresholds(model, &[fold]);
-    let mut model = Training { recipe, data, vocabulary, set_defaults: &set_defaults, checkpoint, progress }.run()?;
+    let mut model =
+        Training { recipe, data, vocabulary, set_defaults: &set_defaults, checkpoint, progress }.run()?;
     model.history.push(lesson.record("Trained"));
     Ok(model)
 }
