@@ -19,6 +19,19 @@ pub struct CorpusOption {
     pub items: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub struct SampleRateOption {
+    /// The rate that recordings are brought to for training [default: 16000, or 8000 if most are narrower]
+    #[arg(long, value_name = "HZ", value_parser = parse_sample_rate)]
+    sample_rate: Option<u32>,
+}
+
+impl SampleRateOption {
+    pub fn for_corpus(&self, corpus: &Corpus) -> u32 {
+        self.sample_rate.unwrap_or_else(|| corpus.natural_sample_rate())
+    }
+}
+
 impl CorpusOption {
     /// Finds the corpus, and names what cannot be used and what was passed over.
     pub fn find(&self, lexicon: &Lexicon, options: CorpusOptions, failures: &mut Failures) -> Corpus {
@@ -47,4 +60,11 @@ pub fn warn_of_unknown_words(corpus: &Corpus, lexicon: &Lexicon) {
         shown.collect::<Vec<_>>().join(", "),
         if unknown.len() > SHOWN { ", … `diana validate -o problems.csv` lists them all." } else { "." },
     ));
+}
+
+fn parse_sample_rate(text: &str) -> Result<u32, &'static str> {
+    let rate = text.parse().ok().filter(|rate| (8_000..=48_000).contains(rate) && rate % 100 == 0);
+    rate.ok_or(
+        "it must be from 8000 to 48000, and a multiple of 100 so that 10 ms is a whole number of samples",
+    )
 }

@@ -3,7 +3,9 @@
 mod features;
 mod harness;
 mod model;
+mod other_programs;
 mod plot;
 mod report;
+mod safety;
 mod usage;
 mod validate;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use diana::learning::{self, Lesson};
 use diana_formats::Output;
 use diana_train::Checkpoint;
 
 use crate::console::{self, Failures, Outcome};
-use crate::corpus::{CorpusOption, warn_of_unknown_words};
+use crate::corpus::{CorpusOption, SampleRateOption, warn_of_unknown_words};
 use crate::learning::{Bars, RecipeOption, load_dataset, report_defaults, vocabulary};
 use crate::options::LexiconOption;
 
@@ -35,16 +35,11 @@ pub struct Args {
     #[arg(long)]
     keep_stress: bool,
 
-    /// The rate that recordings are brought to [default: 16000, or 8000 if most recordings are narrower]
-    #[arg(long, value_name = "HZ", value_parser = clap::value_parser!(u32).range(8_000..=48_000))]
-    sample_rate: Option<u32>,
+    #[command(flatten)]
+    sample_rate: SampleRateOption,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    ensure!(
-        args.sample_rate.is_none_or(|rate| rate % 100 == 0),
-        "--sample-rate must be a multiple of 100, so that 10 ms is a whole number of samples"
-    );
     let recipe = args.recipe.recipe();
     let lexicon = args.lexicon.for_transcripts()?.for_training(args.keep_stress);
     let mut failures = Failures::default();
@@ -54,7 +49,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let output = Output::new(&args.output, &inputs)?;
 
     let progress = Bars::default();
-    let front_end = recipe.front_end(args.sample_rate.unwrap_or_else(|| corpus.natural_sample_rate()));
+    let front_end = recipe.front_end(args.sample_rate.for_corpus(&corpus));
     let (data, outcome) =
         load_dataset(&corpus, &lexicon, front_end, recipe.training_copies(), &progress, failures)?;
     let rare = data.rare_phones();

@@ -6,10 +6,11 @@ use anyhow::{Result, bail};
 use diana_features::{Extractor, FrontEnd};
 use diana_formats::{Error, TableWriter, quoted};
 use diana_lexicon::Lexicon;
+use diana_train::Recipe;
 use diana_train::corpus::{Corpus, CorpusOptions, Inspection};
 
 use crate::console::{self, Outcome};
-use crate::corpus::{CorpusOption, warn_of_unknown_words};
+use crate::corpus::{CorpusOption, SampleRateOption, warn_of_unknown_words};
 use crate::options::{LexiconOption, ModelOption, TableOutput};
 
 const COLUMNS: [&str; 7] = ["severity", "file", "place", "word", "count", "problem", "remedy"];
@@ -21,6 +22,7 @@ const COLUMNS: [&str; 7] = ["severity", "file", "place", "word", "count", "probl
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  diana validate recordings/ -o problems.csv\n  \
     diana validate dutch/ --lexicon dutch.dict --for-training")]
+#[command(mut_arg("sample_rate", |option| option.requires("for_training")))]
 pub struct Args {
     #[command(flatten)]
     corpus: CorpusOption,
@@ -33,9 +35,8 @@ pub struct Args {
     #[arg(long, conflicts_with = "model")]
     for_training: bool,
 
-    /// The sample rate of the model to be trained [default: as for `diana train`]
-    #[arg(long, value_name = "HZ", requires = "for_training")]
-    sample_rate: Option<u32>,
+    #[command(flatten)]
+    sample_rate: SampleRateOption,
 
     /// Check the recordings alone, as for `diana adapt --unsupervised`
     #[arg(long, conflicts_with = "for_training")]
@@ -91,9 +92,7 @@ impl Args {
         lexicon: &Lexicon,
     ) -> Result<(FrontEnd, Vec<Error>)> {
         if self.for_training {
-            let front_end = FrontEnd::paper(self.sample_rate.unwrap_or_else(|| corpus.natural_sample_rate()));
-            front_end.validate()?;
-            return Ok((front_end, Vec::new()));
+            return Ok((Recipe::Best.front_end(self.sample_rate.for_corpus(corpus)), Vec::new()));
         }
         let model = self.model.load()?;
         let unknown = lexicon.unknown_phones(&model.hmms.phone_names());

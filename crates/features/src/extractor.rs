@@ -65,7 +65,8 @@ pub enum AudioError {
     #[error(
         "the recording is sampled at {rate} Hz, so it lacks frequencies that this {model_rate} Hz model listens to, \
          and resampling cannot restore them. Use a wider-band original, or train a model on such recordings with \
-         `diana train --sample-rate {rate}`"
+         `diana train --sample-rate {}`",
+        (rate / 100 * 100).max(8_000)
     )]
     RateTooLow { rate: u32, model_rate: u32 },
     #[error(

@@ -11,6 +11,7 @@ use std::sync::OnceLock;
 
 use tempfile::TempPath;
 
+use crate::audio::has_audio_extension;
 use crate::{Error, Result};
 
 /// A place where a file may be written. Make it before a long job, so that a bad path is refused at once.
@@ -32,6 +33,12 @@ impl Output {
             // Only now that its folders exist does a path through `..` lead anywhere.
             if path.is_file() && real_paths(inputs).contains(&real_path(path)) {
                 return Err(replaces_input(path));
+            }
+            // `-o *.wav` makes the first recording the output, and so no input.
+            if path.is_file() && has_audio_extension(path) {
+                return Err(
+                    Error::new(path, "this output would replace a recording").remedy("Give -o another name.")
+                );
             }
             output.open()?;
         }

@@ -11,6 +11,7 @@ use std::io::{Cursor, Read};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+pub(crate) use find::has_audio_extension;
 pub use find::{AudioFiles, find_audio};
 
 use crate::{Error, ErrorKind, Result};

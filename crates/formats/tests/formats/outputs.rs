@@ -30,6 +30,12 @@ fn an_input_is_refused_however_its_path_is_spelled() {
     }
 }
 
+#[test]
+fn a_recording_is_refused_even_if_it_is_no_input() {
+    let folder = tempdir().unwrap();
+    assert!(Output::new(&save(folder.path(), "cat.WAV", "precious"), &[]).is_err());
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_and_kept() {

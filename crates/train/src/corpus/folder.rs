@@ -85,14 +85,15 @@ impl Folder {
     }
 }
 
-/// A note for each `.lab` or `.TextGrid` among `others` that has no recording: one of the two is often misnamed.
+/// A note for each `.lab` or `.TextGrid` among `others` that lies among recordings and matches none.
 pub(super) fn orphans(recordings: &[PathBuf], others: &[PathBuf]) -> Vec<Error> {
     let claimed: HashSet<_> =
         recordings.iter().flat_map(|path| names(path).map(|name| (path.parent(), name))).collect();
+    let folders: HashSet<_> = recordings.iter().map(|path| path.parent()).collect();
     let transcripts =
         others.iter().filter(|path| has_extension(path, "lab") || has_extension(path, "textgrid"));
     transcripts
-        .filter(|path| !claimed.contains(&(path.parent(), name(path))))
+        .filter(|path| folders.contains(&path.parent()) && !claimed.contains(&(path.parent(), name(path))))
         .map(|path| Error::new(path, "no recording beside this transcript has its name"))
         .collect()
 }
