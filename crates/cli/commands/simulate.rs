@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use diana::Stimulus;
 use diana_behaviour::Proportion;
-use diana_decision::{Candidate, Decision, Parameters, Race, Reach, entropy_by_frame};
+use diana_decision::{Candidate, Decision, Parameters, Race, Reach};
 use diana_decode::Search;
 use diana_features::FRAME_MS;
 use diana_formats::{Rows, TableWriter};
@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t = Rule::Diana)]
     decision: Rule,
 
-    /// Also write the leader, its lead and the lexicon's entropy at every frame to this table
+    /// Also write the leader, its lead and the lexicon's entropy at each gate to this table
     #[arg(long, value_name = "FILE")]
     time_course: Option<PathBuf>,
 
@@ -159,13 +159,14 @@ impl Trial<'_> {
     }
 
     fn time_course(&self, mut rows: Rows, search: &Search) -> Rows {
-        let (file, entropies) =
-            (self.stimulus.path.to_string_lossy(), entropy_by_frame(search, self.parameters));
+        let Parameters { entropy_scale, gamma, gating, .. } = *self.parameters;
+        let (file, posteriors) = (self.stimulus.path.to_string_lossy(), search.posterior_by_frame(entropy_scale, gamma, gating));
         for standing in self.race.standings() {
             rows.text(&file).text(&self.stimulus.item).integer(standing.time_ms);
             rows.text(self.lexicon.spelling(standing.leader.word))
                 .fixed(standing.lead.unwrap_or(f32::NAN), 3);
-            rows.fixed(entropies[standing.time_ms as usize / FRAME_MS as usize - 1], 4).end();
+            let posterior = posteriors[standing.time_ms as usize / FRAME_MS as usize - 1].as_ref();
+            rows.fixed(posterior.map_or(f64::NAN, |posterior| posterior.entropy), 4).end();
         }
         rows
     }

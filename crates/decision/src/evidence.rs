@@ -2,11 +2,11 @@
 
 use diana_decode::{Contender, Trace};
 use diana_lexicon::{PhoneId, PronunciationId, WordId};
-use rustc_hash::FxHashMap;
 
 use crate::{Offset, Parameters};
 
-pub(crate) const FRAME_MS: u32 = 10;
+const FRAME_MS: u32 = 10;
+pub(crate) const EXACT_FINALISTS: usize = 1000;
 
 /// The parameter values that a stimulus's [`Evidence`] must serve. A wider reach takes longer to decode.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +56,7 @@ pub struct Candidate {
     pub is_correct: bool,
     pub(crate) phones: u8,
     /// Shared by the candidates that sound the same.
-    pub(crate) sound: u32,
+    pub(crate) sound: PronunciationId,
     pub(crate) scores: Scores,
 }
 
@@ -92,6 +92,8 @@ pub struct Evidence {
     pub(crate) finalists: Vec<Scores>,
     pub(crate) homophones: Vec<Scores>,
     pub(crate) n_best: Option<usize>,
+    /// How many words each finalist after the first [`EXACT_FINALISTS`] stands for.
+    pub(crate) thinning: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,19 +115,16 @@ impl Evidence {
         };
         let scores = |word: &Contender, frame: usize| Scores {
             acoustic: (word.acoustic - free_phone_scores[frame - 1]) as f32,
-            log_count: lexicon.log_count(word.word),
+            log_count: word.log_count as f32,
         };
-        let mut sounds = FxHashMap::default();
-        let mut candidate = |word: &Contender, frame: usize| {
-            let (phones, next) = (lexicon.phones(word.pronunciation), sounds.len() as u32);
-            Candidate {
-                word: word.word,
-                pronunciation: word.pronunciation,
-                is_correct: lexicon.pronunciations(word.word).any(|phones| hearing.targets.contains(&phones)),
-                phones: phones.len() as u8,
-                sound: *sounds.entry(phones).or_insert(next),
-                scores: scores(word, frame),
-            }
+        let sounds = lexicon.sounds();
+        let candidate = |word: &Contender, frame: usize| Candidate {
+            word: word.word,
+            pronunciation: word.pronunciation,
+            is_correct: lexicon.pronunciations(word.word).any(|phones| hearing.targets.contains(&phones)),
+            phones: lexicon.phones(word.pronunciation).len() as u8,
+            sound: sounds[word.pronunciation.index()],
+            scores: scores(word, frame),
         };
 
         let earliest_ms = setup.last_ms.map_or(0.0, |last| offset_ms - f64::from(last));
@@ -150,10 +149,9 @@ impl Evidence {
             || trace.finalists.iter().map(|word| scores(word, frames).activation(low)).collect();
         let floor = setup.n_best.map_or(f32::NEG_INFINITY, |n| nth_best(at_lowest_gamma(), n));
         let (mut finalists, mut homophones) = (vec![], vec![]);
-        let mut heard =
-            rustc_hash::FxHashSet::with_capacity_and_hasher(trace.finalists.len(), Default::default());
+        let mut is_counted = vec![false; sounds.len()];
         for word in trace.finalists.iter().filter(|word| scores(word, frames).activation(high) >= floor) {
-            if heard.insert(lexicon.phones(word.pronunciation)) {
+            if !std::mem::replace(&mut is_counted[sounds[word.pronunciation.index()].index()], true) {
                 finalists.push(scores(word, frames));
             } else if setup.n_best.is_some() {
                 homophones.push(scores(word, frames));
@@ -174,7 +172,21 @@ impl Evidence {
             finalists,
             homophones,
             n_best: setup.n_best,
+            thinning: 1,
         }
+    }
+
+    /// Bounds the memory that this takes, for those who keep many. A large θ_wc can reach the whole lexicon, so
+    /// beyond the best thousand competitors an evenly spaced thousand stand for the rest.
+    pub fn thinned(mut self) -> Self {
+        if self.finalists.len() > 2 * EXACT_FINALISTS && self.n_best.is_none() {
+            self.thinning = (self.finalists.len() - EXACT_FINALISTS).div_ceil(EXACT_FINALISTS);
+            self.finalists.sort_unstable_by(|a, b| b.acoustic.total_cmp(&a.acoustic));
+            let (best, rest) = self.finalists.split_at(EXACT_FINALISTS);
+            let sample = rest.iter().skip(self.thinning / 2).step_by(self.thinning);
+            self.finalists = best.iter().chain(sample).copied().collect();
+        }
+        self
     }
 
     /// The free-phone score less the best word's, which is infinite if no word fits.
@@ -192,4 +204,25 @@ pub(crate) fn nth_best(mut values: Vec<f32>, n: usize) -> f32 {
         return f32::NEG_INFINITY;
     }
     *values.select_nth_unstable_by(n - 1, |a, b| b.total_cmp(a)).1
+}
+
+#[cfg(test)]
+mod tests {
+    use diana_behaviour::Seed;
+
+    use super::*;
+    use crate::decision::tests::evidence_from;
+
+    #[test]
+    fn thinning_barely_changes_the_number_of_competitors() {
+        let (mut whole, mut noise) = (evidence_from(&[[0.0; 3]], 1, 0.0, &Parameters::default()), Seed::new(1).noise());
+        let word = |_| Scores { acoustic: -1000.0 * noise.uniform().sqrt() as f32, log_count: 4.0 * noise.uniform() as f32 };
+        whole.finalists = (0..30_000).map(word).collect();
+        let thinned = whole.clone().thinned();
+        assert!(thinned.finalists.len() <= 2 * EXACT_FINALISTS);
+        for (gamma, theta_wc, tolerance) in [(0.0, 100.0, 0.0), (0.0, 300.0, 0.01), (10.0, 250.0, 0.03), (10.0, 900.0, 0.01)] {
+            let [exact, estimate] = [&whole, &thinned].map(|evidence| evidence.race(gamma).competitors(theta_wc) as f64);
+            assert!((estimate / exact - 1.0).abs() <= tolerance, "{estimate} for {exact}");
+        }
+    }
 }

@@ -217,7 +217,7 @@ mod tests {
     fn simulated_listeners() -> Vec<Item> {
         let mut noise = Seed::new(2).noise();
         let item = |index: usize| {
-            let rates = [0.8, 3.0, 3.0].map(|most| most * noise.uniform());
+            let rates = [(); 3].map(|()| 2.0 * noise.uniform());
             let table: Vec<[f64; 3]> =
                 (1..40 + noise.below(50)).map(|frame| rates.map(|rate| rate * frame as f64)).collect();
             let evidence = evidence_from(&table, table.len(), 0.0, &truth());

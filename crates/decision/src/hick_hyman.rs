@@ -1,20 +1,5 @@
 //! Uncertainty among competitors, in nats. By the Hick-Hyman law, choice time is proportional to it.
 
-use diana_decode::{Hypothesis, Search};
-
-use crate::Parameters;
-
-/// The entropy at each frame of the 1,000 most active words, and of any that tie with the last of them.
-pub fn entropy_by_frame(search: &Search, parameters: &Parameters) -> Vec<f64> {
-    let entropy_of = |words: &Vec<Hypothesis>| {
-        let levels = words.chunk_by(|a, b| a.activation == b.activation);
-        let levels: Vec<(f64, f64)> =
-            levels.map(|equals| (-equals[0].activation, equals[0].tied as f64)).collect();
-        entropy_of_levels(levels.iter().copied(), parameters.entropy_scale)
-    };
-    search.n_best_by_frame(1000, parameters.gamma, parameters.gating).iter().map(entropy_of).collect()
-}
-
 /// `ln(words + 3^phones)`: the paper guesses that each phone leaves three pseudowords in the running.
 pub fn words_and_pseudowords(words: usize, phones: usize) -> f64 {
     // In this form a long string of phones cannot overflow.
@@ -22,12 +7,8 @@ pub fn words_and_pseudowords(words: usize, phones: usize) -> f64 {
 }
 
 /// The entropy of competitors whose probabilities are proportional to `exp(−scale · gap)`.
-pub fn entropy(gaps: impl Iterator<Item = f64> + Clone, scale: f64) -> f64 {
-    entropy_of_levels(gaps.map(|gap| (gap, 1.0)), scale)
-}
-
 /// Each level is a gap, and the number of competitors that have it.
-fn entropy_of_levels(levels: impl Iterator<Item = (f64, f64)> + Clone, scale: f64) -> f64 {
+pub fn entropy(levels: impl Iterator<Item = (f64, f64)> + Clone, scale: f64) -> f64 {
     /// A competitor this many nats behind has no effect on the digits that are reported.
     const NEGLIGIBLE: f64 = 20.0;
     let least = levels.clone().map(|(gap, _)| gap).fold(f64::INFINITY, f64::min);
@@ -51,8 +32,8 @@ mod tests {
     fn closed_forms() {
         assert!((words_and_pseudowords(5, 3) - 32f64.ln()).abs() < 1e-12);
         assert!((words_and_pseudowords(5, 900) - 900.0 * 3f64.ln()).abs() < 1e-9);
-        assert!((entropy([7.0; 4].into_iter(), 0.1) - 4f64.ln()).abs() < 1e-12);
-        let half_and_two_quarters = [0.0, 2f64.ln(), 2f64.ln()];
+        assert!((entropy([(7.0, 1.0); 4].into_iter(), 0.1) - 4f64.ln()).abs() < 1e-12);
+        let half_and_two_quarters = [(0.0, 1.0), (2f64.ln(), 2.0)];
         assert!((entropy(half_and_two_quarters.into_iter(), 1.0) - 1.5 * 2f64.ln()).abs() < 1e-12);
     }
 }

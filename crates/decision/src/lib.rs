@@ -35,7 +35,6 @@ pub use benchmarks::{Benchmarks, listeners_early_share, listeners_word_share};
 pub use decision::Decision;
 pub use evidence::{Candidate, Evidence, Hearing, Reach};
 pub use fit::{Axis, FEWEST_ITEMS, Fit, Objective, Values, fit, grid};
-pub use hick_hyman::entropy_by_frame;
 pub use parameter_file::ParameterFile;
 pub use parameters::{Choice, Offset, Parameters, Task};
 pub use race::{Race, Standing};

@@ -131,7 +131,7 @@ impl Parameters {
             ("beta", self.beta, -1e4, 1e4),
             ("execution_ms", self.execution_ms, 0.0, 1e4),
             ("half_known", self.half_known, 0.0, 1e12),
-            ("entropy_scale", self.entropy_scale, 0.0, 100.0),
+            ("entropy_scale", self.entropy_scale, 0.001, 100.0),
             ("n_best", self.n_best.unwrap_or(1) as f64, 1.0, 1e7),
         ];
         if let Some((name, value, low, high)) =

@@ -1,6 +1,6 @@
 //! The competition among words at one value of γ: who leads when, by how much, and who is left at the end.
 
-use crate::evidence::{Gate, nth_best};
+use crate::evidence::{EXACT_FINALISTS, Gate, nth_best};
 use crate::{Candidate, Evidence};
 
 /// All that depends on γ and on no threshold, so that settings with one γ can share it.
@@ -73,12 +73,16 @@ impl Race<'_> {
     /// The number of distinct pronunciations that end within `theta_wc` of the winner, its own included.
     pub fn competitors(&self, theta_wc: f64) -> usize {
         // Counting without a branch vectorises, and beats sorting first for all but huge sweeps.
-        self.gaps.iter().map(|&gap| u32::from(gap <= theta_wc as f32)).sum::<u32>() as usize
+        let count = |gaps: &[f32]| gaps.iter().map(|&gap| u32::from(gap <= theta_wc as f32)).sum::<u32>() as usize;
+        let (exact, sampled) = self.gaps.split_at(self.gaps.len().min(EXACT_FINALISTS));
+        count(exact) + self.evidence.thinning * count(sampled)
     }
 
-    /// How far each of those competitors ends behind the winner.
-    pub fn competitor_gaps(&self, theta_wc: f64) -> impl Iterator<Item = f64> + Clone {
-        self.gaps.iter().filter(move |&&gap| gap <= theta_wc as f32).map(|&gap| gap.into())
+    /// How far those competitors end behind the winner, each gap with the number of them that it stands for.
+    pub(crate) fn competitor_gaps(&self, theta_wc: f64) -> impl Iterator<Item = (f64, f64)> + Clone {
+        let weight = |index| if index < EXACT_FINALISTS { 1.0 } else { self.evidence.thinning as f64 };
+        let near = self.gaps.iter().enumerate().filter(move |&(_, &gap)| gap <= theta_wc as f32);
+        near.map(move |(index, &gap)| (gap.into(), weight(index)))
     }
 
     pub fn winner_activation(&self) -> Option<f64> {

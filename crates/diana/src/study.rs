@@ -77,7 +77,7 @@ impl Study {
             name: stimulus.item.clone(),
             is_word: is_word.unwrap_or(stimulus.word.is_some()) && !listener.leave_out,
             log_count: stimulus.word.map_or(0.0, |word| listener.lexicon().log_count(word).into()),
-            evidence,
+            evidence: evidence.thinned(),
             listeners,
         }
     }

@@ -3,6 +3,9 @@
 //! Words are numbered in order of spelling, and a word's pronunciations have consecutive ids.
 
 use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use crate::builder::LexiconBuilder;
 use crate::normalise_word;
@@ -40,6 +43,8 @@ pub struct Lexicon {
     words: Vec<Word>,
     pronunciations: Vec<Pronunciation>,
     phones: Vec<PhoneId>,
+    /// Found when first needed, which recognition alone never does.
+    sounds: OnceLock<Vec<PronunciationId>>,
 }
 
 #[derive(Clone, Debug)]
@@ -167,6 +172,14 @@ impl Lexicon {
         self.pronunciations[pronunciation.index()].word
     }
 
+    /// For each pronunciation, the first one with the same phones: an id that homophones share.
+    pub fn sounds(&self) -> &[PronunciationId] {
+        self.sounds.get_or_init(|| {
+            let mut first = FxHashMap::with_capacity_and_hasher(self.pronunciations.len(), Default::default());
+            self.all_pronunciations().map(|(id, phones)| *first.entry(phones).or_insert(id)).collect()
+        })
+    }
+
     /// Whether two words can sound the same, which is what makes a recognition correct.
     pub fn share_pronunciation(&self, first: WordId, second: WordId) -> bool {
         self.pronunciations(first).any(|phones| self.pronunciations(second).any(|other| other == phones))
@@ -205,7 +218,7 @@ impl Lexicon {
             spellings: String::new(),
             words: vec![],
             pronunciations: vec![],
-            phones: vec![],
+            phones: vec![], sounds: OnceLock::new(),
         }
     }
 
@@ -267,6 +280,7 @@ mod tests {
         let said: Vec<_> = lexicon.pronunciations(read).map(|phones| lexicon.phone_string(phones)).collect();
         assert_eq!(said, ["R EH D", "R IY D"]);
         assert!(lexicon.share_pronunciation(read, lexicon.find("reed").unwrap()));
+        assert_eq!(lexicon.sounds(), [0, 1, 2, 2].map(PronunciationId));
         assert!(!lexicon.share_pronunciation(read, lexicon.find("bed").unwrap()));
     }
 

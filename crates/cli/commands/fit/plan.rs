@@ -52,10 +52,10 @@ impl Plan {
                 (Axis::Gamma, 10.0, true),
                 (
                     Axis::ThetaLb,
-                    2.5 * base.theta_lb.max(20.0),
+                    2.0 * base.theta_lb.max(20.0),
                     shares.word_share.is_none() && base.task == Task::LexicalDecision,
                 ),
-                (Axis::ThetaWc, 2.5 * base.theta_wc.max(20.0), shares.early_share.is_none()),
+                (Axis::ThetaWc, 2.0 * base.theta_wc.max(20.0), shares.early_share.is_none()),
                 (Axis::Beta, 100.0, true),
             ];
             for (axis, high, is_free) in ranges {
