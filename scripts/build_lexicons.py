@@ -64,7 +64,9 @@ def pronunciations(cmudict: str) -> list[tuple[str, str]]:
 
 def contractions(counts: Counter[str]) -> dict[str, tuple[str, int]]:
     """Each contraction's first part and estimated count."""
-    found = {f"{stem}'t": (stem, round(counts[stem] * (1 - STEM_IS_A_WORD.get(stem, 0)))) for stem in NEGATIVE_STEMS.split()}
+    found = {
+        f"{stem}'t": (stem, round(counts[stem] * (1 - STEM_IS_A_WORD.get(stem, 0)))) for stem in NEGATIVE_STEMS.split()
+    }
     # Whatever is left of "t" followed "can".
     found["can't"] = ("can", counts["t"] - sum(count for _, count in found.values()))
     for clitic, (hosts, share) in HOSTS.items():

@@ -44,11 +44,24 @@ impl Run {
 
     /// Standard output as a CSV table.
     pub fn rows(&self) -> Vec<Row> {
-        csv::Reader::from_reader(self.stdout.as_bytes()).deserialize().map(Result::unwrap).collect()
+        parse_rows(&self.stdout)
     }
+}
+
+pub fn read_rows(csv_file: &Path) -> Vec<Row> {
+    parse_rows(&std::fs::read_to_string(csv_file).unwrap())
+}
+
+#[track_caller]
+pub fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
 }
 
 /// A path under the folder of test data that the environment variable DIANA_SHARED names.
 pub fn shared(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("DIANA_SHARED").expect("DIANA_SHARED must name the test data")).join(path)
+}
+
+fn parse_rows(text: &str) -> Vec<Row> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }

@@ -1,11 +1,14 @@
 //! End-to-end tests that run the real binary, one module per command.
 
 mod features;
+mod fit;
 mod harness;
 mod model;
 mod other_programs;
 mod plot;
+mod recognize;
 mod report;
 mod safety;
+mod simulate;
 mod usage;
 mod validate;

@@ -30,7 +30,9 @@ fn a_homophone_is_correct_and_a_missed_target_is_ranked() {
     fs::copy(SEVENTEEN, folder.path().join("a.flac")).unwrap();
     fs::write(folder.path().join("a.lab"), "Cat.").unwrap();
 
-    let rows = diana!("recognize", folder.path(), "-l", lexicon, "--frequencies", counts, "--gamma", "2").exits(0).rows();
+    let rows = diana!("recognize", folder.path(), "-l", lexicon, "--frequencies", counts, "--gamma", "2")
+        .exits(0)
+        .rows();
     let cells = |row: &Row| ["word", "target", "correct", "target_rank"].map(|column| row[column].clone());
     assert_eq!(cells(&rows[0]), ["xvii", "cat", "FALSE", "3"]);
     assert_eq!(cells(&rows[1]), ["xvii", "seventeen", "TRUE", "1"]);
@@ -53,7 +55,15 @@ fn unusable_recordings_are_named_and_the_rest_are_done() {
     let folder = tempfile::tempdir().unwrap();
     let (empty, output) = (folder.path().join("empty.wav"), folder.path().join("old.csv"));
     fs::write(&empty, "").unwrap();
-    assert_eq!(diana!("recognize", empty, SEVENTEEN, "missing").exits(1).says("empty.wav").says("missing").rows().len(), 1);
+    assert_eq!(
+        diana!("recognize", empty, SEVENTEEN, "missing")
+            .exits(1)
+            .says("empty.wav")
+            .says("missing")
+            .rows()
+            .len(),
+        1
+    );
     fs::write(&output, "old").unwrap();
     diana!("recognize", empty, "-o", output).exits(2);
     assert_eq!(fs::read_to_string(output).unwrap(), "old");
@@ -62,8 +72,13 @@ fn unusable_recordings_are_named_and_the_rest_are_done() {
 #[test]
 #[ignore = "needs DIANA_SHARED"]
 fn an_unusable_lexicon_is_refused_with_its_line_and_word() {
-    for (name, cause) in [("unknown-phone", "uses the phone \"OA\", which the model lacks. Did you mean \"AO\"?"), ("word-without-phones", "has no phones")] {
+    for (name, cause) in [
+        ("unknown-phone", "uses the phone \"OA\", which the model lacks. Did you mean \"AO\"?"),
+        ("word-without-phones", "has no phones"),
+    ] {
         let lexicon = shared(&format!("inputs/lexicons-unusable/{name}.dict"));
-        diana!("recognize", SEVENTEEN, "-l", lexicon).exits(2).says(&format!("{name}.dict, line 2: \"crossword\" {cause}"));
+        diana!("recognize", SEVENTEEN, "-l", lexicon)
+            .exits(2)
+            .says(&format!("{name}.dict, line 2: \"crossword\" {cause}"));
     }
 }

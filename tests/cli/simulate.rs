@@ -12,7 +12,10 @@ fn the_demo_is_mostly_right_whatever_the_threads_and_the_other_files() {
     let rows = diana!("simulate", "corpora/demo", "--threads", "3").exits(0).rows();
     for (in_lexicon, response) in [("TRUE", "word"), ("FALSE", "pseudoword")] {
         let items: Vec<&Row> = rows.iter().filter(|row| row["in_lexicon"] == in_lexicon).collect();
-        assert!(3 * items.iter().filter(|row| row["response"] == response).count() > 2 * items.len(), "{response}");
+        assert!(
+            3 * items.iter().filter(|row| row["response"] == response).count() > 2 * items.len(),
+            "{response}"
+        );
     }
     let mut alone = diana!("simulate", SEVENTEEN, "--threads", "1").exits(0).rows().remove(0);
     let in_company = rows.iter().find(|row| row["item"] == "seventeen").unwrap();
@@ -25,13 +28,29 @@ fn latencies_follow_from_the_lists_that_recognize_gives() {
     let frames = diana!("recognize", SEVENTEEN, "--frames", "-n", "300", "--gamma", "3").exits(0).rows();
     let lists: Vec<&[Row]> = frames.chunk_by(|a, b| a["time_ms"] == b["time_ms"]).collect();
     let behind = |list: &[Row], row: &Row| number(&list[0], "activation") - number(row, "activation");
-    let lead = |list: &[Row]| behind(list, list.iter().find(|row| row["phones"] != list[0]["phones"]).unwrap());
+    let lead =
+        |list: &[Row]| behind(list, list.iter().find(|row| row["phones"] != list[0]["phones"]).unwrap());
     let simulate = |theta_wc: f64| {
-        diana!("simulate", SEVENTEEN, "--gamma", "3", "--theta-lb", "9999", "--theta-wc", theta_wc.to_string()).exits(0).rows().remove(0)
+        diana!(
+            "simulate",
+            SEVENTEEN,
+            "--gamma",
+            "3",
+            "--theta-lb",
+            "9999",
+            "--theta-wc",
+            theta_wc.to_string()
+        )
+        .exits(0)
+        .rows()
+        .remove(0)
     };
 
     let (early, first) = (simulate(5.0), lists.iter().find(|list| lead(list) >= 5.0).unwrap());
-    assert_eq!((number(&early, "rt_ms"), &early["early_winner"]), (number(&first[0], "time_ms") + 200.0, &first[0]["word"]));
+    assert_eq!(
+        (number(&early, "rt_ms"), &early["early_winner"]),
+        (number(&first[0], "time_ms") + 200.0, &first[0]["word"])
+    );
 
     let before_offset = lists.iter().filter(|list| number(&list[0], "time_ms") < number(&early, "offset_ms"));
     let theta_wc = before_offset.map(|list| lead(list)).fold(0.0, f64::max) + 1.0;
@@ -39,16 +58,29 @@ fn latencies_follow_from_the_lists_that_recognize_gives() {
     assert!(behind(last, &last[299]) > theta_wc);
     let near = last.iter().filter(|row| behind(last, row) <= theta_wc).map(|row| &row["phones"]);
     let alternatives = near.collect::<std::collections::HashSet<_>>().len() as f64 + 3f64.powi(8);
-    assert!((number(&late, "rt_ms") - (number(&late, "offset_ms") + 25.0 * alternatives.ln() + 200.0)).abs() < 0.1);
+    assert!(
+        (number(&late, "rt_ms") - (number(&late, "offset_ms") + 25.0 * alternatives.ln() + 200.0)).abs()
+            < 0.1
+    );
     assert_eq!(late["early_winner"], "");
 }
 
 #[test]
 fn a_stored_parameter_file_is_read_and_options_override_it() {
-    let run = diana!("simulate", SEVENTEEN, "--params", "tests/fixtures/parameters-v1.json", "--task", "repetition");
+    let run = diana!(
+        "simulate",
+        SEVENTEEN,
+        "--params",
+        "tests/fixtures/parameters-v1.json",
+        "--task",
+        "repetition"
+    );
     let row = run.exits(0).says("gamma 2, theta_lb 5000").rows().remove(0);
     let expected = number(&row, "duration_ms") + 40.0 * number(&row, "competitors").ln() + 150.0;
-    assert!((15.0..=20.0).contains(&number(&row, "competitors")) && (number(&row, "rt_ms") - expected).abs() < 0.11);
+    assert!(
+        (15.0..=20.0).contains(&number(&row, "competitors"))
+            && (number(&row, "rt_ms") - expected).abs() < 0.11
+    );
 
     let folder = tempfile::tempdir().unwrap();
     let newer = folder.path().join("newer.json");
@@ -61,7 +93,11 @@ fn a_stored_parameter_file_is_read_and_options_override_it() {
 fn leaving_a_word_out_makes_it_less_like_a_word() {
     let known = diana!("simulate", SEVENTEEN, "--preset", "paper").exits(0).rows().remove(0);
     let unknown = diana!("simulate", SEVENTEEN, "--preset", "paper", "--leave-out").exits(0).rows().remove(0);
-    assert!(known["winner"] == "seventeen" && unknown["winner"] != "seventeen" && unknown["winner"].starts_with("sev"));
+    assert!(
+        known["winner"] == "seventeen"
+            && unknown["winner"] != "seventeen"
+            && unknown["winner"].starts_with("sev")
+    );
     assert!(number(&unknown, "difference") > number(&known, "difference"));
     assert_eq!(known["offset_ms"], known["duration_ms"]);
 }

@@ -160,7 +160,8 @@ impl Trial<'_> {
 
     fn time_course(&self, mut rows: Rows, search: &Search) -> Rows {
         let Parameters { entropy_scale, gamma, gating, .. } = *self.parameters;
-        let (file, posteriors) = (self.stimulus.path.to_string_lossy(), search.posterior_by_frame(entropy_scale, gamma, gating));
+        let (file, posteriors) =
+            (self.stimulus.path.to_string_lossy(), search.posterior_by_frame(entropy_scale, gamma, gating));
         for standing in self.race.standings() {
             rows.text(&file).text(&self.stimulus.item).integer(standing.time_ms);
             rows.text(self.lexicon.spelling(standing.leader.word))

@@ -66,7 +66,10 @@ impl Race<'_> {
             (Choice::Entropy, Task::LexicalDecision) => {
                 // "No word" competes too, and is level with the winner when the difference is at its threshold.
                 let no_word = parameters.theta_lb - self.evidence.difference();
-                entropy(self.competitor_gaps(parameters.theta_wc).chain([(no_word, 1.0)]), parameters.entropy_scale)
+                entropy(
+                    self.competitor_gaps(parameters.theta_wc).chain([(no_word, 1.0)]),
+                    parameters.entropy_scale,
+                )
             }
             (Choice::Entropy, Task::Repetition) => self.entropy(parameters),
         }

@@ -215,13 +215,20 @@ mod tests {
 
     #[test]
     fn thinning_barely_changes_the_number_of_competitors() {
-        let (mut whole, mut noise) = (evidence_from(&[[0.0; 3]], 1, 0.0, &Parameters::default()), Seed::new(1).noise());
-        let word = |_| Scores { acoustic: -1000.0 * noise.uniform().sqrt() as f32, log_count: 4.0 * noise.uniform() as f32 };
+        let (mut whole, mut noise) =
+            (evidence_from(&[[0.0; 3]], 1, 0.0, &Parameters::default()), Seed::new(1).noise());
+        let word = |_| Scores {
+            acoustic: -1000.0 * noise.uniform().sqrt() as f32,
+            log_count: 4.0 * noise.uniform() as f32,
+        };
         whole.finalists = (0..30_000).map(word).collect();
         let thinned = whole.clone().thinned();
         assert!(thinned.finalists.len() <= 2 * EXACT_FINALISTS);
-        for (gamma, theta_wc, tolerance) in [(0.0, 100.0, 0.0), (0.0, 300.0, 0.01), (10.0, 250.0, 0.03), (10.0, 900.0, 0.01)] {
-            let [exact, estimate] = [&whole, &thinned].map(|evidence| evidence.race(gamma).competitors(theta_wc) as f64);
+        for (gamma, theta_wc, tolerance) in
+            [(0.0, 100.0, 0.0), (0.0, 300.0, 0.01), (10.0, 250.0, 0.03), (10.0, 900.0, 0.01)]
+        {
+            let [exact, estimate] =
+                [&whole, &thinned].map(|evidence| evidence.race(gamma).competitors(theta_wc) as f64);
             assert!((estimate / exact - 1.0).abs() <= tolerance, "{estimate} for {exact}");
         }
     }

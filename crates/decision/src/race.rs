@@ -73,7 +73,8 @@ impl Race<'_> {
     /// The number of distinct pronunciations that end within `theta_wc` of the winner, its own included.
     pub fn competitors(&self, theta_wc: f64) -> usize {
         // Counting without a branch vectorises, and beats sorting first for all but huge sweeps.
-        let count = |gaps: &[f32]| gaps.iter().map(|&gap| u32::from(gap <= theta_wc as f32)).sum::<u32>() as usize;
+        let count =
+            |gaps: &[f32]| gaps.iter().map(|&gap| u32::from(gap <= theta_wc as f32)).sum::<u32>() as usize;
         let (exact, sampled) = self.gaps.split_at(self.gaps.len().min(EXACT_FINALISTS));
         count(exact) + self.evidence.thinning * count(sampled)
     }

@@ -175,7 +175,8 @@ impl Lexicon {
     /// For each pronunciation, the first one with the same phones: an id that homophones share.
     pub fn sounds(&self) -> &[PronunciationId] {
         self.sounds.get_or_init(|| {
-            let mut first = FxHashMap::with_capacity_and_hasher(self.pronunciations.len(), Default::default());
+            let mut first =
+                FxHashMap::with_capacity_and_hasher(self.pronunciations.len(), Default::default());
             self.all_pronunciations().map(|(id, phones)| *first.entry(phones).or_insert(id)).collect()
         })
     }
@@ -218,7 +219,8 @@ impl Lexicon {
             spellings: String::new(),
             words: vec![],
             pronunciations: vec![],
-            phones: vec![], sounds: OnceLock::new(),
+            phones: vec![],
+            sounds: OnceLock::new(),
         }
     }
 
