@@ -18,6 +18,8 @@ pub struct Posterior {
     /// The most probable word.
     pub leader: WordId,
     pub pronunciation: PronunciationId,
+/// Its natural-log Viterbi likelihood.
+pub acoustic: f64,
     /// That of the leader, and once it has left the leading silence of its homophones too.
     pub probability: f64,
 }
@@ -110,6 +112,7 @@ impl<'a> Summer<'a> {
             entropy: (total.weight.ln() - total.weighted_log / total.weight).max(0.0),
             leader: leader.entry.word,
             pronunciation: leader.entry.pronunciation,
+acoustic: baseline + f64::from(leader.score),
             probability: (like_leader.max(1.0) / total.weight).min(1.0),
         })
     }
