@@ -63,14 +63,11 @@ impl FrequenciesOption {
 }
 
 /// Refuses two outputs of one command that would replace each other.
-pub fn ensure_distinct(first: Option<&Path>, second: Option<&Path>) -> anyhow::Result<()> {
-    if let Some((first, second)) = first.zip(second) {
-        let is_same = std::path::absolute(first)? == std::path::absolute(second)?;
-        anyhow::ensure!(
-            !is_same,
-            "{} is named for two outputs. Give each a file of its own",
-            first.display()
-        );
+pub fn ensure_distinct(outputs: &[Option<&Path>]) -> anyhow::Result<()> {
+    let mut seen = std::collections::HashSet::new();
+    for path in outputs.iter().flatten() {
+        let is_new = seen.insert(std::path::absolute(path)?);
+        anyhow::ensure!(is_new, "{} is named for two outputs. Give each a file of its own", path.display());
     }
     Ok(())
 }

@@ -25,7 +25,8 @@ fn simulated_listeners(path: &Path) {
 #[test]
 fn known_parameters_are_recovered_and_simulate_reads_them() {
     let folder = tempfile::tempdir().unwrap();
-    let [trials, best, sweep] = ["trials.csv", "best.json", "sweep.csv"].map(|name| folder.path().join(name));
+    let [trials, best, sweep, items] =
+        ["trials.csv", "best.json", "sweep.csv", "items.csv"].map(|name| folder.path().join(name));
     simulated_listeners(&trials);
     let run = diana!(
         "fit",
@@ -36,6 +37,8 @@ fn known_parameters_are_recovered_and_simulate_reads_them() {
         best,
         "--sweep",
         sweep,
+        "--item-means",
+        items,
         "--word-share",
         "listeners",
         "--theta-wc",
@@ -52,6 +55,8 @@ fn known_parameters_are_recovered_and_simulate_reads_them() {
             && held_out("regression_correlation") < 0.99
     );
     assert_eq!(read_rows(&sweep).len(), 15);
+    let fitted = read_rows(&items).remove(0);
+    assert!((number(&fitted, "listeners_log_rt") - number(&fitted, "rt_ms").ln()).abs() < 0.002);
     diana!("simulate", "corpora/demo/words/hello.flac", "--params", best)
         .exits(0)
         .says("theta_wc 30, beta 40");

@@ -46,6 +46,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     sweep: Option<PathBuf>,
 
+    /// Also write each stimulus's listeners' means, beside the best setting's response, to this table
+    #[arg(long, value_name = "FILE")]
+    item_means: Option<PathBuf>,
+
     /// Make the model's log times correlate with the listeners', or make them equal
     #[arg(long, default_value = "correlation", value_parser = ["correlation", "rmse"])]
     objective: String,
@@ -83,10 +87,13 @@ pub fn run(args: Args) -> Result<Outcome> {
             .into_iter()
             .flatten(),
     );
-    ensure_distinct(Some(&args.output), args.sweep.as_deref())?;
+    ensure_distinct(&[Some(&args.output), args.sweep.as_deref(), args.item_means.as_deref()])?;
     let output = Output::new(&args.output, &listening.inputs)?;
-    let create = |path| TableWriter::create(Some(path), &tables::sweep_columns(), &listening.inputs);
-    let sweep_table = args.sweep.as_deref().map(create).transpose()?;
+    let create = |path: &Option<PathBuf>, columns: &[&str]| {
+        path.as_deref().map(|path| TableWriter::create(Some(path), columns, &listening.inputs)).transpose()
+    };
+    let sweep_table = create(&args.sweep, &tables::sweep_columns())?;
+    let item_table = create(&args.item_means, &tables::ITEM_COLUMNS)?;
 
     let (_, study) = args.cleaning.load(&args.responses, &listening.stimuli)?;
     let is_held_out = args.held_out_rule(listening.stimuli.iter().map(|stimulus| stimulus.item.as_str()))?;
@@ -123,7 +130,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     plan.warn_of_limits(&found.best);
     console::note(format_args!("Best: {}.", describe(&found.best)));
 
-    let results = [("fitted", &fitted), ("held_out", &held_out)].map(|(name, items)| {
+    let sets = [("fitted", fitted.as_slice()), ("held_out", held_out.as_slice())];
+    let results = sets.map(|(name, items)| {
         let measures = sweep(items, std::slice::from_ref(&found.best), &exclusions)[0];
         (name, items.len(), measures, Benchmarks::of(&fitted, items, &found.best, &exclusions))
     });
@@ -141,6 +149,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             .as_bytes(),
     )?;
     sweep_table.map(|table| tables::write_sweep(table, &plan.settings, &found.measures)).transpose()?;
+    item_table.map(|table| tables::write_items(table, &sets, &found.best)).transpose()?;
     tables::print_results(&results)?;
     Ok(outcome)
 }

@@ -14,7 +14,7 @@ use diana_lexicon::Lexicon;
 use crate::console::{self, Failures, Outcome};
 use crate::decision_options::{DecisionOptions, describe};
 use crate::listening::{Listening, ListeningOptions};
-use crate::options::{SeedOption, TableOutput};
+use crate::options::{SeedOption, TableOutput, ensure_distinct};
 
 /// Simulate a listener: a response and a reaction time for each stimulus
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ fn simulate(args: &Args, listening: &Listening, failures: &mut Failures) -> Resu
     let parameters = args.diana.parameters(listener)?;
     listening.check_counts(parameters.gamma);
     let reach = Reach::of(&parameters, []);
-    crate::options::ensure_distinct(args.table.output.as_deref(), args.time_course.as_deref())?;
+    ensure_distinct(&[args.table.output.as_deref(), args.time_course.as_deref()])?;
     let mut table = TableWriter::create(args.table.output.as_deref(), &COLUMNS, &listening.inputs)?;
     let create = |path| TableWriter::create(Some(path), &TIME_COURSE_COLUMNS, &listening.inputs);
     let mut time_course = args.time_course.as_deref().map(create).transpose()?;
@@ -139,7 +139,7 @@ impl Trial<'_> {
         let spelling = |word: Option<Candidate>| word.map(|word| lexicon.spelling(word.word));
         let or_missing = |value: Option<f64>| value.unwrap_or(f64::NAN);
         rows.text(&stimulus.path.to_string_lossy()).text(&stimulus.item).fixed(evidence.duration_ms, 1);
-        rows.text(if decision.is_word { "word" } else { "pseudoword" });
+        rows.text(decision.response());
         rows.optional_text(spelling(race.winner)).optional_text(spelling(decision.early_winner));
         rows.fixed(decision.rt_ms, 1).fixed(evidence.offset_ms, 1);
         rows.fixed(or_missing(evidence.word_score), 3)

@@ -22,6 +22,13 @@ pub struct Decision {
     pub rt_ms: f64,
 }
 
+impl Decision {
+    /// The response as tables spell it.
+    pub fn response(&self) -> &'static str {
+        if self.is_word { "word" } else { "pseudoword" }
+    }
+}
+
 impl Race<'_> {
     /// `parameters` must have this race's γ, and be within the reach of its evidence.
     pub fn decide(&self, parameters: &Parameters) -> Decision {

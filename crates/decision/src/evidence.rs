@@ -16,19 +16,23 @@ pub struct Reach {
     pub gamma: std::ops::RangeInclusive<f64>,
     /// The largest θ_wc.
     pub window: f64,
+    /// Whether any setting lets words be unknown, and so needs a random number.
+    pub needs_draw: bool,
 }
 
 impl Reach {
     /// The least reach that serves `first` and any `others` with its set-up.
     pub fn of<'a>(first: &'a Parameters, others: impl IntoIterator<Item = &'a Parameters>) -> Self {
         let (mut low, mut high, mut window) = (first.gamma, first.gamma, first.theta_wc);
+        let mut needs_draw = false;
         for setting in std::iter::once(first).chain(others) {
             // Early rejection watches the best word without γ.
             low = low.min(if setting.theta_pw.is_some() { 0.0 } else { setting.gamma });
             high = high.max(setting.gamma);
             window = window.max(setting.theta_wc);
+            needs_draw |= setting.half_known > 0.0;
         }
-        Self { setup: first.clone(), gamma: low..=high, window }
+        Self { setup: first.clone(), gamma: low..=high, window, needs_draw }
     }
 }
 

@@ -119,7 +119,7 @@ impl Listener {
         stimulus: &Stimulus,
         reach: &Reach,
     ) -> Result<Evidence> {
-        let draw = self.seed_of(&heard.audio).noise().uniform();
+        let draw = if reach.needs_draw { self.seed_of(&heard.audio).noise().uniform() } else { 0.0 };
         gather(
             search,
             &self.lexicon,

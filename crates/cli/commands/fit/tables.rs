@@ -1,6 +1,7 @@
-//! The tables of a fit: how the best setting does, and how every setting of the grid does.
+//! The tables of a fit: how the best setting does, on the whole and item by item, and how every setting does.
 
-use diana_decision::{Axis, Benchmarks, Measures, Parameters};
+use diana_behaviour::mean;
+use diana_decision::{Axis, Benchmarks, Item, Measures, Parameters};
 use diana_formats::{Result, Rows, TableWriter};
 
 const AXES: [Axis; 7] = [
@@ -37,6 +38,20 @@ const BENCHMARKS: [Column<Benchmarks>; 4] = [
     ("listeners_rt_ms", 1, |b| b.listeners_rt_ms),
 ];
 
+pub const ITEM_COLUMNS: [&str; 11] = [
+    "item",
+    "set",
+    "is_word",
+    "offset_ms",
+    "log_count",
+    "trials",
+    "listeners_accuracy",
+    "listeners_rt_ms",
+    "listeners_log_rt",
+    "response",
+    "rt_ms",
+];
+
 pub fn sweep_columns() -> Vec<&'static str> {
     AXES.map(Axis::name).into_iter().chain(MEASURES.map(|column| column.0)).collect()
 }
@@ -48,6 +63,25 @@ pub fn write_sweep(mut table: TableWriter, settings: &[Parameters], measures: &[
             rows.number(axis.get(setting).unwrap_or(f64::NAN));
         }
         cells(&mut rows, &MEASURES, measures).end();
+    }
+    table.append(&rows)?;
+    table.finish()
+}
+
+pub fn write_items(mut table: TableWriter, sets: &[(&str, &[Item])], parameters: &Parameters) -> Result<()> {
+    let mut rows = table.rows();
+    for (set, item) in sets.iter().flat_map(|(set, items)| items.iter().map(move |item| (set, item))) {
+        let listeners = item.listeners.clone().unwrap_or_default();
+        let decision = item.evidence.race(parameters.gamma).decide(parameters);
+        rows.text(&item.name)
+            .text(set)
+            .boolean(item.is_word)
+            .fixed(item.evidence.offset_ms, 1)
+            .fixed(item.log_count, 4);
+        rows.integer(listeners.trials).fixed(listeners.correct() as f64 / listeners.trials as f64, 4);
+        rows.fixed(mean(&listeners.rts_ms).unwrap_or(f64::NAN), 1)
+            .fixed(listeners.mean_log_rt().unwrap_or(f64::NAN), 4);
+        rows.text(decision.response()).fixed(decision.rt_ms, 1).end();
     }
     table.append(&rows)?;
     table.finish()
