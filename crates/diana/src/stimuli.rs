@@ -64,8 +64,9 @@ impl Stimuli {
             lexicon,
             &CorpusOptions { item_table: table.clone(), any_name: true, ..Default::default() },
         );
+        let transcribed = corpus.recordings.iter().filter(|one| one.transcript.is_some());
         let labels: HashMap<&Path, String> =
-            corpus.recordings.iter().map(|one| (one.path.as_path(), label(one))).collect();
+            transcribed.map(|one| (one.path.as_path(), label(one))).collect();
         let stimulus = |path: &PathBuf| match labels.get(path.as_path()) {
             Some(label) => Stimulus::new(path, label, lexicon),
             None => Stimulus::new(path, &path.file_stem().unwrap_or_default().to_string_lossy(), lexicon),

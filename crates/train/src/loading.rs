@@ -23,6 +23,8 @@ pub enum Copies {
 
 /// Enough for every thread to have work, and few enough to hold in memory.
 const RECORDINGS_AT_ONCE: usize = 128;
+/// Long recordings come fewer at a time, so that no more speech than this is in memory.
+const SECONDS_AT_ONCE: f64 = 8.0 * 3600.0;
 
 /// An utterance's statics: as spoken, and then each copy's.
 type Versions = Vec<Option<Array2<f32>>>;
@@ -40,7 +42,9 @@ impl<'a> Dataset<'a> {
         let (mut data, mut unusable) = (Dataset::new(lexicon, front_end)?, Vec::new());
         let mut loaded = 0;
         progress.begin("Reading recordings", corpus.recordings.len());
-        for recordings in corpus.recordings.chunks(RECORDINGS_AT_ONCE) {
+        let longest = corpus.utterances().filter_map(|(_, utterance)| utterance.span).map(|span| span.end);
+        let at_once = (SECONDS_AT_ONCE / longest.fold(1.0, f64::max)) as usize;
+        for recordings in corpus.recordings.chunks(at_once.clamp(1, RECORDINGS_AT_ONCE)) {
             let analysed: Vec<_> = recordings
                 .par_iter()
                 .with_max_len(1)

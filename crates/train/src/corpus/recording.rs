@@ -74,9 +74,11 @@ impl Recording {
             Audio::read(&self.path, MAX_RECORDING_SECONDS)?
         } else {
             Audio::read(&self.path, MAX_UTTERANCE_SECONDS).map_err(|error| match error.kind {
-                ErrorKind::TooLong => error.remedy(
-                    "Mark its utterances in a TextGrid, and remove any .lab or .txt of the same name.",
-                ),
+                ErrorKind::TooLong if self.utterances.iter().any(|utterance| !utterance.words.is_empty()) => {
+                    error.remedy(
+                        "Mark its utterances in a TextGrid, and remove any .lab or .txt of the same name.",
+                    )
+                }
                 _ => error,
             })?
         };
