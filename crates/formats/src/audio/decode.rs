@@ -15,6 +15,8 @@ use symphonia::core::packet::Packet;
 use super::{Audio, CONVERT, COPY_AGAIN, FULL_SCALE, Source, channels, check_finite, extremes};
 use crate::{Error, Result};
 
+const MP3_FRAME: u64 = 1152;
+
 /// An open file whose start is already in memory.
 pub(super) struct Bytes {
     pub file: File,
@@ -95,8 +97,12 @@ pub(super) fn container(source: &Source, mut bytes: Bytes) -> Result<Audio> {
     let no_sound = || source.error("the file has no sound in a coding that diana reads").remedy(CONVERT);
     let track = reader.default_track(TrackType::Audio).ok_or_else(no_sound)?.clone();
     let parameters = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(no_sound)?;
-    // An MP3's length is often an estimate from its first frames.
-    let declared = track.num_frames.filter(|_| reader.format_info().short_name != "mp3");
+    let declared = match reader.format_info().short_name {
+        // An MP3's length is an estimate unless it has the header that also gives its delay, and encoders
+        // disagree on which frames that header counts.
+        "mp3" => track.delay.and(track.num_frames).map(|frames| frames.saturating_sub(2 * MP3_FRAME)),
+        _ => track.num_frames,
+    };
     if let (Some(rate), Some(channels)) = (parameters.sample_rate, &parameters.channels) {
         source.check_size(rate, channels.count(), declared.unwrap_or(0))?;
     }

@@ -12,6 +12,8 @@ use super::{CONVERT, Source};
 use crate::Result;
 
 const STREAMING_LENGTH: u64 = 0x7FFF_F000;
+/// Fewer stray bytes than this after the sound are ignored.
+const LONGEST_JUNK: u64 = 8192;
 const MAX_CHUNKS: usize = 1000;
 
 pub(super) fn layout(source: &Source, bytes: &mut Bytes) -> Result<PcmLayout> {
@@ -59,7 +61,15 @@ fn data_length(
         _ if length == 0 || length >= STREAMING_LENGTH => rest,
         _ => length,
     };
-    if declared > rest { Err(source.cut_off(rest, declared)) } else { Ok(declared) }
+    if declared > rest {
+        return Err(source.cut_off(rest, declared));
+    }
+    if rest - declared > LONGEST_JUNK && !is_tag_or_padding(&bytes.get(source, start + declared, 32)?) {
+        let cause =
+            "the file holds more sound than its header declares, as it does when a recorder is interrupted";
+        return Err(source.error(cause).remedy("Mend it with `sox --ignore-length old.wav new.wav`."));
+    }
+    Ok(declared)
 }
 
 fn read_format(source: &Source, chunk: &[u8], big_endian: bool, data: (u64, u64)) -> Result<PcmLayout> {
@@ -70,12 +80,8 @@ fn read_format(source: &Source, chunk: &[u8], big_endian: bool, data: (u64, u64)
     };
     let tag = if field(0, 2)? == EXTENSIBLE { field(24, 2)? } else { field(0, 2)? };
     let (channels, frame_bytes, bits) = (field(2, 2)?, field(12, 2)?, field(14, 2)?);
-    if bits == 24 && frame_bytes == 4 * channels {
-        return Err(source
-            .error("the header does not say which 24 of each 32 bits hold the sample")
-            .remedy(CONVERT));
-    }
-    let sample_bytes = bits.div_ceil(8) as usize;
+    // Some writers give the bits that they use, not the bits that a sample takes up.
+    let sample_bytes = if bits == 24 && frame_bytes == 4 * channels { 4 } else { bits.div_ceil(8) as usize };
     let Some(codec) = codec(tag, sample_bytes, big_endian) else {
         let cause = format!("the sound is in a coding that diana does not read (format {tag}, {bits} bits)");
         return Err(source.error(cause).remedy("Export it again as 16-bit PCM."));
@@ -106,8 +112,13 @@ fn codec(tag: u64, sample_bytes: usize, big_endian: bool) -> Option<AudioCodecId
     }
 }
 
+fn is_tag_or_padding(bytes: &[u8]) -> bool {
+    let is_tag = |bytes: &[u8]| is_chunk_name(&bytes[..4]) || bytes.starts_with(b"ID3");
+    is_tag(bytes) || is_tag(&bytes[1..]) || bytes.iter().all(|&byte| byte == 0)
+}
+
 fn is_chunk_name(name: &[u8]) -> bool {
-    name[0].is_ascii_alphabetic() && name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b' ')
+    name.iter().all(|byte| byte.is_ascii_alphanumeric() || b" _".contains(byte))
 }
 
 fn integer(bytes: &[u8], big_endian: bool) -> u64 {
