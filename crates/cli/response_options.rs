@@ -97,14 +97,14 @@ impl ResponseOptions {
         let overlap = study.overlap(stimuli, table)?;
         if let Some(item) = overlap.unrecorded.first() {
             console::warn(format_args!(
-                "{} items with responses match no recording, such as {}",
+                "items with responses but no recording: {}, such as {}",
                 overlap.unrecorded.len(),
                 quoted(item)
             ));
         }
         if let Some(stimulus) = overlap.unheard.first() {
             console::warn(format_args!(
-                "{} recordings have no responses, such as {}",
+                "recordings with no responses: {}, such as {}",
                 overlap.unheard.len(),
                 quoted(&stimulus.item)
             ));
