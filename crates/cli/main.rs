@@ -8,7 +8,9 @@ mod corpus;
 mod decision_options;
 mod learning;
 mod listening;
+mod observations;
 mod options;
+mod quantile_output;
 mod response_options;
 
 use std::io;
@@ -49,6 +51,8 @@ enum Command {
     Validate(commands::validate::Args),
     Plot(commands::plot::Args),
     Report(commands::report::Args),
+    Reader(commands::reader::Args),
+    Diffusion(commands::diffusion::Args),
     Completions(commands::completions::Args),
 }
 
@@ -79,6 +83,8 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Validate(args) => commands::validate::run(args),
         Command::Plot(args) => commands::plot::run(args),
         Command::Report(args) => commands::report::run(args),
+        Command::Reader(args) => commands::reader::run(args),
+        Command::Diffusion(args) => commands::diffusion::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }
 }

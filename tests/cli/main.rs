@@ -1,11 +1,13 @@
 //! End-to-end tests that run the real binary, one module per command.
 
+mod diffusion;
 mod features;
 mod fit;
 mod harness;
 mod model;
 mod other_programs;
 mod plot;
+mod reader;
 mod recognize;
 mod report;
 mod safety;

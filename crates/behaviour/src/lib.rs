@@ -45,6 +45,6 @@ pub use optimiser::{Bounded, Minimum, Optimiser};
 pub use prediction::Prediction;
 pub use proportion::Proportion;
 pub use quantiles::{Latencies, PROBABILITIES, Summary, quantile};
-pub use responses::{Responses, TimeUnit, Trial};
+pub use responses::{LEAST_MEDIAN_MS, Responses, TimeUnit, Trial, is_correct};
 pub use statistics::{Regression, correlation, mean, rmse, standard_deviation};
 pub use threshold::{Crossing, Thresholds, TrialDraw, log_odds, probability};

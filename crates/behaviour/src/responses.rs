@@ -18,7 +18,7 @@ const ORDER: &[&str] = &["trial", "trial_number", "trial_index", "order"];
 const IS_WORD: &[&str] = &["is_word"];
 
 /// No listener's median is this many milliseconds, or as many seconds.
-const LEAST_MEDIAN_MS: f64 = 30.0;
+pub const LEAST_MEDIAN_MS: f64 = 30.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Responses {
@@ -119,7 +119,7 @@ impl Responses {
     }
 }
 
-fn is_correct(row: Row, column: Column) -> Result<Option<bool>> {
+pub fn is_correct(row: Row, column: Column) -> Result<Option<bool>> {
     match row.text(column).to_ascii_lowercase().as_str() {
         "correct" | "right" => Ok(Some(true)),
         "incorrect" | "wrong" | "error" => Ok(Some(false)),

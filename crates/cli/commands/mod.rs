@@ -3,10 +3,12 @@
 pub mod adapt;
 pub mod align;
 pub mod completions;
+pub mod diffusion;
 pub mod features;
 pub mod fit;
 pub mod model;
 pub mod plot;
+pub mod reader;
 pub mod recognize;
 pub mod report;
 pub mod simulate;

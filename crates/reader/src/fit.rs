@@ -40,6 +40,13 @@ pub struct FitOptions {
     pub rounds: usize,
 }
 
+impl FitOptions {
+    /// About how many simulations the fit runs if it uses every round.
+    pub fn most_simulations(&self) -> usize {
+        2 + self.rounds * (1 + EVIDENCE.iter().filter(|parameter| !self.fixed.contains(parameter)).count())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Fit {
     pub parameters: Parameters,

@@ -36,7 +36,7 @@ const FRAMES_PER_TRANSFORM: usize = 60_000;
 
 impl Adaptation<'_> {
     pub fn supervised(&self) -> Result<Adapted, Error> {
-let mut mmi = Mmi::new(self.data, self.vocabulary, self.progress);
+        let mut mmi = Mmi::new(self.data, self.vocabulary, self.progress);
         let mut adapt = |utterances: &[&Utterance], label: &str| {
             let mut model = self.fit(utterances, label)?;
             if self.recipe == Recipe::Best {

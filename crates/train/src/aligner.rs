@@ -53,7 +53,12 @@ impl<'a> Aligner<'a> {
 
     /// Aligns with the model's own features. With `observed`, the posteriors are then paired with that front
     /// end's frames, so that a model for new features starts from the old model's alignment.
-    pub fn batches<'b, 'u>(&'b self, utterances: &'b [&'u Utterance], paths: Paths, observed: Option<&'b FrontEnd>) -> impl Iterator<Item = Result<Vec<(&'u Utterance, Aligned)>, Error>> {
+    pub fn batches<'b, 'u>(
+        &'b self,
+        utterances: &'b [&'u Utterance],
+        paths: Paths,
+        observed: Option<&'b FrontEnd>,
+    ) -> impl Iterator<Item = Result<Vec<(&'u Utterance, Aligned)>, Error>> {
         let align = move |&utterance: &&'u Utterance| {
             let statics = self.data.statics(utterance, 0..utterance.frames)?;
             let frames = match self.speaker_transforms.get(utterance.speaker) {

@@ -147,8 +147,17 @@ impl<'a> Dataset<'a> {
     }
 
     /// Some of an utterance's frames as `front_end` finishes them.
-    pub fn features(&self, front_end: &FrontEnd, utterance: &Utterance, frames: Range<usize>) -> Result<Features, Error> {
-        Ok(Features { frames: front_end.expand(self.statics(utterance, frames)?.view()), blank_before: 0, blank_after: 0 })
+    pub fn features(
+        &self,
+        front_end: &FrontEnd,
+        utterance: &Utterance,
+        frames: Range<usize>,
+    ) -> Result<Features, Error> {
+        Ok(Features {
+            frames: front_end.expand(self.statics(utterance, frames)?.view()),
+            blank_before: 0,
+            blank_after: 0,
+        })
     }
 
     pub fn pronunciations(&self, word: WordId) -> Vec<Vec<HmmId>> {

@@ -47,7 +47,8 @@ impl Fold {
     /// Takes single words whole. From running speech it cuts the longest words, with any silence around them, as
     /// those are most like words spoken alone.
     pub(crate) fn new(model: Model, data: &Dataset, held: &[&Utterance]) -> Result<Self, Error> {
-        let originals = sample(held.iter().copied().filter(|utterance| !utterance.origin.perturbed), MAX_FRAMES, 0);
+        let originals =
+            sample(held.iter().copied().filter(|utterance| !utterance.origin.perturbed), MAX_FRAMES, 0);
         let mut tokens = tokens(&Aligner::new(&model, data, &[]), &originals, &Quiet)?;
         // Words that were spoken alone keep their random order.
         tokens.sort_by_key(|token| (token.utterance.words.len() > 1).then_some(Reverse(token.spoken.len())));

@@ -35,30 +35,44 @@ impl<'a> Mmi<'a> {
     }
 
     pub fn train(&mut self, model: &mut Model, utterances: &[&Utterance], label: &str) -> Result<(), Error> {
-        if knob("MMI", 4.0) == 0.0 { return Ok(()) }
+        if knob("MMI", 4.0) == 0.0 {
+            return Ok(());
+        }
         self.progress.begin(&format!("{label}, finding words"), total_frames(utterances));
         let mut tokens = tokens(&Aligner::new(model, self.data, &[]), utterances, self.progress)?;
         // The slowest tokens of a word are the clearest, and frequent words must not outweigh the rest.
         tokens.sort_by_key(|token| (token.word, std::cmp::Reverse(token.spoken.len())));
         let by_word = || tokens.chunk_by(|a, b| a.word == b.word);
         self.find_rivals(model, by_word().map(|tokens| &tokens[0]), label)?;
-        let tokens: Vec<&Token> = by_word().flat_map(|tokens| tokens.iter().take(knob("TOKENS", 8.0) as usize)).collect();
+        let tokens: Vec<&Token> =
+            by_word().flat_map(|tokens| tokens.iter().take(knob("TOKENS", 8.0) as usize)).collect();
         for _ in 0..if tokens.is_empty() { 0 } else { knob("MMI", 4.0) as usize } {
             self.progress.begin(&format!("{label}, MMI"), tokens.len());
             let objective = self.update(model, &tokens)?;
-            self.progress.report(&format!("{label}, MMI: log posterior {objective:.3} per word ({} words)", tokens.len()));
-            if let Some(hook) = crate::HOOK.get() { hook(model) }
+            self.progress.report(&format!(
+                "{label}, MMI: log posterior {objective:.3} per word ({} words)",
+                tokens.len()
+            ));
+            if let Some(hook) = crate::HOOK.get() {
+                hook(model)
+            }
         }
         Ok(())
     }
 
-    fn find_rivals<'t>(&mut self, model: &Model, tokens: impl Iterator<Item = &'t Token<'t>>, label: &str) -> Result<(), Error> {
+    fn find_rivals<'t>(
+        &mut self,
+        model: &Model,
+        tokens: impl Iterator<Item = &'t Token<'t>>,
+        label: &str,
+    ) -> Result<(), Error> {
         let tokens: Vec<_> = tokens.filter(|token| !self.rivals.contains_key(&token.word)).collect();
         let (scorer, lexicon) = (Scorer::new(model), self.data.lexicon());
         let decoder = Decoder::for_words(&model.hmms, lexicon, self.vocabulary.iter().copied());
         self.progress.begin(&format!("{label}, finding rivals"), tokens.len());
         let find = |token: &Token| {
-            let scores = scorer.score(&self.data.features(&model.front_end, token.utterance, token.spoken.clone())?);
+            let scores =
+                scorer.score(&self.data.features(&model.front_end, token.utterance, token.spoken.clone())?);
             let best = decoder.search(&scores).n_best(knob("RIVALS", 12.0) as usize, 0.0);
             let own = self.data.pronunciations(token.word);
             let rivals = best.iter().map(|rival| hmms_of(lexicon.phones(rival.pronunciation)));
@@ -76,10 +90,13 @@ impl<'a> Mmi<'a> {
     /// Returns the mean log posterior of the right word before the update.
     fn update(&self, model: &mut Model, tokens: &[&Token]) -> Result<f64, Error> {
         let scorer = Scorer::new(model);
-        let (mut wanted, mut unwanted) = (Statistics::zeros(model).gaussians, Statistics::zeros(model).gaussians);
+        let (mut wanted, mut unwanted) =
+            (Statistics::zeros(model).gaussians, Statistics::zeros(model).gaussians);
         let mut objective = 0.0;
         for batch in in_batches(tokens, |token| token.in_context.len()) {
-            let judged = batch.par_iter().map(|token| judge(model, &scorer, self.data, token, &self.rivals[&token.word]));
+            let judged = batch
+                .par_iter()
+                .map(|token| judge(model, &scorer, self.data, token, &self.rivals[&token.word]));
             let judged: Vec<Judged> = judged.filter_map(Result::transpose).collect::<Result<_, _>>()?;
             add_frames(&mut wanted, &scorer, judged.iter().map(|judged| &judged.wanted));
             add_frames(&mut unwanted, &scorer, judged.iter().map(|judged| &judged.unwanted));
@@ -132,7 +149,7 @@ fn judge(
     let frames = data.features(&model.front_end, token.utterance, token.in_context.clone())?.frames;
     let mut emissions = OnDemand::new(scorer, frames.view(), frames.nrows());
     let mut best_path = |pronunciations| {
-let graph = token.graph(&model.hmms, pronunciations);
+        let graph = token.graph(&model.hmms, pronunciations);
         let alignment = align(&graph, &mut emissions, Paths::Best, 1000.0)?;
         let path: Vec<_> = alignment
             .visits
@@ -143,8 +160,7 @@ let graph = token.graph(&model.hmms, pronunciations);
     };
     let Some((own_score, own_path)) = best_path(data.pronunciations(token.word)) else { return Ok(None) };
     let (scale, boost) = (knob("KAPPA", 0.03), knob("BOOST", 0.1));
-    let contenders =
-        rivals.iter().filter_map(|rival| best_path(vec![rival.clone()]));
+    let contenders = rivals.iter().filter_map(|rival| best_path(vec![rival.clone()]));
     let with_odds = contenders.map(|(score, path)| {
         let errors = path.iter().zip(&own_path).filter(|(theirs, own)| theirs.0 != own.0).count();
         ((scale * (score - own_score) + boost * errors as f64).min(50.0).exp(), path)

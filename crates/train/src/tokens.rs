@@ -7,8 +7,8 @@ use diana_decode::{Graph, Paths, Segment, Stretch};
 use diana_lexicon::WordId;
 
 use crate::Error;
-use crate::dataset::Utterance;
 use crate::aligner::Aligner;
+use crate::dataset::Utterance;
 use crate::progress::Progress;
 
 pub struct Token<'a> {
@@ -23,28 +23,42 @@ pub struct Token<'a> {
     neighbours: [HmmId; 2],
 }
 
-    /// Every word that the lexicon has. An utterance of one word is taken whole.
-    pub fn tokens<'a>(aligner: &Aligner, utterances: &[&'a Utterance], progress: &dyn Progress) -> Result<Vec<Token<'a>>, Error> {
-        let hmms = &aligner.model.hmms;
-        let (single, running): (Vec<&Utterance>, Vec<_>) = utterances.iter().partition(|utterance| utterance.words.len() == 1);
-        let whole = |utterance: &'a Utterance| {
-            let all = 0..utterance.frames;
-            Some(Token { word: utterance.words[0]?, utterance, spoken: all.clone(), alone: all.clone(), in_context: all, neighbours: [hmms.silence(); 2] })
-        };
-        let mut tokens: Vec<Token> = single.into_iter().filter_map(whole).collect();
-        for batch in aligner.batches(&running, Paths::Best, None) {
-            for (utterance, aligned) in batch? {
-                tokens.extend(cut(hmms, utterance, &aligned.alignment.segments(&aligned.graph)));
-                progress.advance(utterance.frames);
-            }
+/// Every word that the lexicon has. An utterance of one word is taken whole.
+pub fn tokens<'a>(
+    aligner: &Aligner,
+    utterances: &[&'a Utterance],
+    progress: &dyn Progress,
+) -> Result<Vec<Token<'a>>, Error> {
+    let hmms = &aligner.model.hmms;
+    let (single, running): (Vec<&Utterance>, Vec<_>) =
+        utterances.iter().partition(|utterance| utterance.words.len() == 1);
+    let whole = |utterance: &'a Utterance| {
+        let all = 0..utterance.frames;
+        Some(Token {
+            word: utterance.words[0]?,
+            utterance,
+            spoken: all.clone(),
+            alone: all.clone(),
+            in_context: all,
+            neighbours: [hmms.silence(); 2],
+        })
+    };
+    let mut tokens: Vec<Token> = single.into_iter().filter_map(whole).collect();
+    for batch in aligner.batches(&running, Paths::Best, None) {
+        for (utterance, aligned) in batch? {
+            tokens.extend(cut(hmms, utterance, &aligned.alignment.segments(&aligned.graph)));
+            progress.advance(utterance.frames);
         }
-        Ok(tokens)
+    }
+    Ok(tokens)
 }
 
 impl Token<'_> {
     /// The graph of the frames `in_context`, if the word were pronounced in one of these ways.
     pub fn graph(&self, hmms: &HmmSet, alternatives: Vec<Vec<HmmId>>) -> Graph {
-        let [before, after] = self.neighbours.map(|hmm| Stretch { alternatives: vec![vec![hmm]], optional: hmm == hmms.silence() });
+        let [before, after] = self
+            .neighbours
+            .map(|hmm| Stretch { alternatives: vec![vec![hmm]], optional: hmm == hmms.silence() });
         Graph::new(hmms, &[before, Stretch { alternatives, optional: false }, after])
     }
 }
@@ -55,15 +69,23 @@ fn cut<'a>(hmms: &HmmSet, utterance: &'a Utterance, segments: &[Segment]) -> Vec
     for run in segments.chunk_by(|a, b| a.slot.stretch == b.slot.stretch) {
         let (before, after) = (segments[..end].last(), segments.get(end + run.len()));
         end += run.len();
-        let Some(word) = Graph::word_index(run[0].slot).and_then(|index| utterance.words[index]) else { continue };
-        let span = |before: Option<&Segment>, after: Option<&Segment>| before.unwrap_or(&run[0]).frames.start..after.unwrap_or(&run[run.len() - 1]).frames.end;
+        let Some(word) = Graph::word_index(run[0].slot).and_then(|index| utterance.words[index]) else {
+            continue;
+        };
+        let span = |before: Option<&Segment>, after: Option<&Segment>| {
+            before.unwrap_or(&run[0]).frames.start..after.unwrap_or(&run[run.len() - 1]).frames.end
+        };
         tokens.push(Token {
             word,
             utterance,
             spoken: span(None, None),
             alone: span(before.filter(is_quiet), after.filter(is_quiet)),
             in_context: span(before, after),
-            neighbours: [before, after].map(|segment| segment.filter(|segment| !is_quiet(segment)).map_or(hmms.silence(), |segment| segment.slot.hmm)),
+            neighbours: [before, after].map(|segment| {
+                segment
+                    .filter(|segment| !is_quiet(segment))
+                    .map_or(hmms.silence(), |segment| segment.slot.hmm)
+            }),
         });
     }
     tokens

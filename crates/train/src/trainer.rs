@@ -149,7 +149,11 @@ impl Training<'_> {
                 if let Some(independent) = &mut stage.model.canonical {
                     std::mem::swap(independent, &mut stage.model.mixtures);
                 }
-                Mmi::new(self.data, self.vocabulary, self.progress).train(&mut stage.model, &utterances, label)?;
+                Mmi::new(self.data, self.vocabulary, self.progress).train(
+                    &mut stage.model,
+                    &utterances,
+                    label,
+                )?;
                 "discriminative training".to_owned()
             }
         })

@@ -16,7 +16,8 @@ const ROUNDS: [usize; 4] = [20_000, 50_000, 150_000, 1_200_000];
 
 impl Adaptation<'_> {
     pub fn unsupervised(&self) -> Result<Model, Error> {
-        let decoder = Decoder::for_words(&self.model.hmms, self.data.lexicon(), self.vocabulary.iter().copied());
+        let decoder =
+            Decoder::for_words(&self.model.hmms, self.data.lexicon(), self.vocabulary.iter().copied());
         let mut model = self.model.clone();
         for (round, frames) in ROUNDS.into_iter().enumerate() {
             let label = format!("Round {} of {}", round + 1, ROUNDS.len());
@@ -24,7 +25,8 @@ impl Adaptation<'_> {
             let scorer = Scorer::new(&model);
             self.progress.begin(&format!("{label}, recognising"), total_frames(&recordings));
             let recognise = |utterance: &&Utterance| {
-                let scores = scorer.score(&self.data.features(&model.front_end, utterance, 0..utterance.frames)?);
+                let scores =
+                    scorer.score(&self.data.features(&model.front_end, utterance, 0..utterance.frames)?);
                 let search = decoder.search(&scores);
                 self.progress.advance(utterance.frames);
                 Ok(search.n_best(1, 0.0).first().zip(search.free_phone()).map(|(best, free)| {

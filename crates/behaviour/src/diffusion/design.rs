@@ -73,12 +73,13 @@ pub enum Observed {
 }
 
 impl Observed {
-    /// The summary and its correct boundary. For trials that is the upper one; `None` if there are none.
+    /// The summary and its correct boundary. For trials that is the one reached more often; `None` if there are none.
     pub fn summary(&self) -> Option<(Summary, Boundary)> {
         match self {
             Self::Trials(trials) => {
-                let trials = trials.iter().map(|&(boundary, rt)| (boundary == Boundary::Upper, rt));
-                Some((Summary::of(trials)?, Boundary::Upper))
+                let upper = trials.iter().filter(|(boundary, _)| *boundary == Boundary::Upper).count();
+                let usual = if 2 * upper >= trials.len() { Boundary::Upper } else { Boundary::Lower };
+                Some((Summary::of(trials.iter().map(|&(boundary, rt)| (boundary == usual, rt)))?, usual))
             }
             Self::Quantiles(summary, correct) => Some((summary.clone(), *correct)),
         }

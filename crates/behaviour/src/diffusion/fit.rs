@@ -97,8 +97,13 @@ pub fn fit(design: &Design, method: Method) -> Result<Fit, FitError> {
         } else if let Some(rt) = cost.impossible_trial(index, values) {
             return Err(FitError::ImpossibleTrial(rt));
         }
-        (values[Parameter::Sz as usize], values[Parameter::St as usize]) = (model.sz, model.st);
-        Ok(Estimate { model, values, standard_errors: places.map(|place| errors[place]) })
+        let mut standard_errors = places.map(|place| errors[place]);
+        for (range, width) in [(Parameter::Sz as usize, model.sz), (Parameter::St as usize, model.st)] {
+            if values[range] > width {
+                (values[range], standard_errors[range]) = (width, None);
+            }
+        }
+        Ok(Estimate { model, values, standard_errors })
     });
     Ok(Fit {
         estimates: estimates.collect::<Result<_, _>>()?,

@@ -1,0 +1,76 @@
+//! A list or a table of letter strings.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use diana_formats::{Error, Table, quoted, read_text};
+use diana_reader::{Presentation, Reader, Task};
+
+use crate::console;
+
+pub const ITEM: &[&str] = &["item", "spelling", "string", "word", "stimulus"];
+
+pub struct Item {
+    pub text: String,
+    pub condition: Option<String>,
+    pub line: usize,
+}
+
+/// Reads a string from each line, or from a table's column of items, with its column `condition` if it has one.
+pub fn read_items(path: &Path) -> Result<Vec<Item>> {
+    let text = read_text(path)?;
+    let is_table = text.lines().any(|line| line.trim().contains(['\t', ',', ';', '|']));
+    let items = if is_table { from_table(path, &text)? } else { from_list(path, &text) };
+    ensure!(!items.is_empty(), "{}: there are no letter strings in it", path.display());
+    Ok(items)
+}
+
+impl Item {
+    /// `path` is the file that the item came from.
+    pub fn present<'a>(
+        &self,
+        reader: &Reader<'a>,
+        task: Task,
+        path: &Path,
+    ) -> Result<Presentation<'a>, Error> {
+        let error = |cause: &dyn std::fmt::Display| {
+            Error::new(path, format!("{} cannot be read: {cause}", quoted(&self.text))).line(self.line)
+        };
+        if self.text.is_empty() || self.text.contains(char::is_whitespace) {
+            return Err(error(&"it is not one string of letters"));
+        }
+        reader.present(&self.text, task).map_err(|cause| error(&cause))
+    }
+
+    /// Its condition or, if it has none, its lexical status.
+    pub fn group(&self, is_word: bool) -> String {
+        self.condition.clone().unwrap_or_else(|| if is_word { "word" } else { "nonword" }.into())
+    }
+}
+
+fn from_table(path: &Path, text: &str) -> Result<Vec<Item>> {
+    let table = Table::parse(path, text, &[ITEM, &["condition"]].concat())?;
+    let (item, condition) = (table.column(ITEM)?, table.find_column(&["condition"]));
+    let items = table.rows().map(|row| Item {
+        text: row.text(item).into(),
+        condition: condition.map(|column| row.text(column).into()),
+        line: row.line(),
+    });
+    Ok(items.collect())
+}
+
+/// A list is not read as a table, because any of its words could look like a header.
+fn from_list(path: &Path, text: &str) -> Vec<Item> {
+    let lines =
+        text.lines().map(|line| line.trim().trim_matches('"')).zip(1..).filter(|(line, _)| !line.is_empty());
+    let mut items: Vec<Item> =
+        lines.map(|(text, line)| Item { text: text.into(), condition: None, line }).collect();
+    if items.len() > 1 && ITEM.iter().any(|name| items[0].text.eq_ignore_ascii_case(name)) {
+        let header = quoted(&items.remove(0).text);
+        console::note(format_args!(
+            "{}: taking {header} as a header. If it is a stimulus, put \"item\" above it.",
+            path.display()
+        ));
+    }
+    items
+}

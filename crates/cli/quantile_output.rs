@@ -1,0 +1,62 @@
+//! Reaction-time distributions for people to read: tables in the layout of Norris's Tables 1 and 2, which the
+//! fitting commands also accept, and Ratcliff's quantile-probability plot.
+
+use diana_behaviour::{Latencies, Summary};
+use diana_formats::Rows;
+use diana_report::{Mark, Panel};
+
+pub const CORRECT_QUANTILES: [&str; 5] = ["q10", "q30", "q50", "q70", "q90"];
+pub const ERROR_QUANTILES: [&str; 5] = ["error_q10", "error_q30", "error_q50", "error_q70", "error_q90"];
+
+/// `leading`, followed by the columns that [`write_summary`] fills.
+pub fn summary_columns<'a>(leading: &[&'a str]) -> Vec<&'a str> {
+    [leading, &CORRECT_QUANTILES, &["accuracy", "correct_rt", "error_rt"], &ERROR_QUANTILES, &["trials"]]
+        .concat()
+}
+
+/// Ends a row with a summary whose times are in units of `unit_ms`. They are written in milliseconds.
+pub fn write_summary(rows: &mut Rows, summary: &Summary, unit_ms: f64) {
+    let write_times = |rows: &mut Rows, times: &[f64]| {
+        for time in times {
+            rows.fixed(time * unit_ms, 2);
+        }
+    };
+    let Summary { correct, error, .. } = summary;
+    write_times(rows, &correct.quantiles.unwrap_or([f64::NAN; 5]));
+    rows.fixed(summary.accuracy, 5);
+    write_times(rows, &[correct.mean, error.mean].map(|mean| mean.unwrap_or(f64::NAN)));
+    // Quantiles of a single error would all be the same.
+    write_times(rows, &error.quantiles.filter(|times| times[0] < times[4]).unwrap_or([f64::NAN; 5]));
+    rows.integer(summary.trials).end();
+}
+
+/// A condition in a plot.
+pub struct Plotted {
+    pub name: String,
+    pub observed: Option<Summary>,
+    pub predicted: Summary,
+}
+
+/// Each condition's quantiles above the probability of their response: errors on the left, correct responses
+/// on the right. The model's are joined by a line, and the data's are hollow.
+pub fn quantile_probability_panel(conditions: &[Plotted], unit_ms: f64) -> Panel {
+    const MOST_IN_LEGEND: usize = 8;
+    let columns = |summary: &Summary| {
+        let column = |share: f64, latencies: &Latencies| -> Vec<(f64, f64)> {
+            latencies.quantiles.iter().flatten().map(|time| (share, time * unit_ms)).collect()
+        };
+        [column(summary.accuracy, &summary.correct), column(1.0 - summary.accuracy, &summary.error)]
+    };
+    let marks = conditions.iter().enumerate().flat_map(|(index, condition)| {
+        let [correct, error] = columns(&condition.predicted).map(Mark::joined_points);
+        let correct =
+            if conditions.len() <= MOST_IN_LEGEND { correct.label(&condition.name) } else { correct };
+        let data =
+            condition.observed.as_ref().map(|observed| Mark::points(columns(observed).concat()).dashed());
+        [correct, error].into_iter().chain(data).map(move |mark| mark.colour(index))
+    });
+    let has_data = conditions.iter().any(|condition| condition.observed.is_some());
+    let x_label =
+        if has_data { "Response probability (filled: model, hollow: data)" } else { "Response probability" };
+    Panel::new(x_label, "RT quantiles, .1 to .9 (ms)").x_range(-0.02, 1.02).with_all(marks)
+}
