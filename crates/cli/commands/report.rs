@@ -115,7 +115,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             }
             None => row.link(&stimulus.path, output.path()),
         }
-        ranks.extend(job.target(stimulus).map(|_| rank));
+        ranks.extend(job.target(stimulus).filter(|_| item.is_word).map(|_| rank));
         items.push(item);
         rows.push(row);
         Ok(())

@@ -128,12 +128,6 @@ impl PaperFigures<'_> {
             figure(name, panel.x_range(0.0, highest).y_range(0.0, 100.0).with(threshold()), &caption)
         };
 
-        let clouds = self.by_lexicality(|items| {
-            Mark::points(items.iter().map(|item| (item.evidence.duration_ms, item.evidence.difference())))
-        });
-        let duration = Panel::new("Duration (ms)", DIFFERENCE)
-            .with_all(clouds)
-            .with(Mark::horizontal(theta_lb).black().dashed().label(&chosen));
         vec![
             figure("difference", histogram.with(threshold()), &histogram_caption),
             against_threshold(
@@ -142,12 +136,32 @@ impl PaperFigures<'_> {
                 "The share of “word” responses (the paper's Figure 4).",
             ),
             against_threshold("accuracy", accuracy, "Accuracy in lexical decision (the paper's Figure 5)."),
-            figure(
-                "duration",
-                duration,
-                "The difference against the recording's length (the paper's Figure 6).",
-            ),
+            self.against_duration(&chosen),
         ]
+    }
+
+    /// A panel for the words and one for the pseudowords, since one cloud would hide the other.
+    fn against_duration(&self, threshold: &str) -> Exhibit {
+        let theta_lb = self.parameters.theta_lb;
+        let point = |item: &Item| (item.evidence.duration_ms, item.evidence.difference());
+        let longest = 1.03 * upper_end(self.items.iter().map(|item| point(item).0), 1.0, 0.0);
+        let most = upper_end(self.items.iter().map(|item| point(item).1), 1.0, theta_lb);
+        let clouds = self.by_lexicality(|items| Mark::points(items.iter().map(|item| point(item))));
+        let last = clouds.len().saturating_sub(1);
+        let panels = clouds.into_iter().enumerate().map(|(index, cloud)| {
+            Panel::new(if index == last { "Duration (ms)" } else { "" }, "Difference")
+                .x_range(0.0, longest)
+                .y_range(-0.04 * most, 1.04 * most)
+                .with(cloud)
+                .with(Mark::horizontal(theta_lb).black().dashed().label(threshold))
+        });
+        let caption =
+            "The free-phone score less the best word's, by duration (the paper's Figure 6).".to_owned();
+        Exhibit::Figure {
+            name: "duration",
+            figure: Figure::new(panels).columns(1).size_mm(88.0, 80.0),
+            caption,
+        }
     }
 
     fn latency(&self, measures: &Measures) -> Vec<Exhibit> {
@@ -177,7 +191,7 @@ impl PaperFigures<'_> {
 
         let Some(correlation) = measures.correlation else {
             exhibits.push(remark(
-                "The correlation with listeners (the paper's Figure 10) needs their --responses.",
+                "The correlation with listeners (the paper's Figure 10) needs --responses to these items.",
             ));
             return exhibits;
         };
