@@ -4,8 +4,8 @@
 usage: scripts/diana_paper.py DATA OUT
 
 DATA holds speech/librispeech, speech/words/{adapt/list1..9,test,unknown}, lexicons/words-26k.dict and
-behaviour/{mald-trials.csv,stimuli.tsv,synthesize}; docs/diana-paper.md describes them. Models and tables go to
-OUT, and a step whose output is there already is skipped. $DIANA names the binary.
+behaviour/{mald-trials.csv,stimuli.tsv,synthesize}; docs/diana-paper.md describes them. Models, tables and two
+HTML reports go to OUT, and a step whose output is there already is skipped. $DIANA names the binary.
 """
 
 import csv
@@ -84,6 +84,7 @@ def lexical_decision(words: Path, lexicon: Path, model: Path, out: Path) -> None
     known, unknown = (
         read(diana(out / f"{name}.csv", "simulate", words / name, *options)) for name in ("test", "unknown")
     )
+    diana(out / "lexical-decision.html", "report", words / "test", words / "unknown", *options)
 
     def summary(rows: list[Row]) -> list[str]:
         differences = column(rows, "difference")
@@ -119,19 +120,22 @@ def latency(behaviour: Path, lexicon: Path, base: Path, out: Path) -> None:
     model = diana(out / "synthetic.diana", "adapt", speech / "adapt", "-m", base, "-l", lexicon, "--recipe", "paper")
     fit: list[str | Path] = ["fit", speech / "words", "-m", model, "-l", lexicon, "--held-out-items", held_out]
     fit += ["--responses", behaviour / "mald-trials.csv"]
-    grid = ["--preset", "paper", "--gamma", "0,5,10", "--theta-wc", "40:240:20", "--beta", "-50:100:25"]
+    grid = ["--preset", "paper", "--gamma", "0,5,10", "--theta-wc", "140:640:100", "--beta", "-50:100:25"]
     fits = {
         "the paper's set-up, best of the grid": diana(out / "paper.json", *fit, *grid, "--sweep", out / "sweep.csv"),
         "our defaults, optimised": diana(out / "optimised.json", *fit, speech / "pseudowords"),
         "the same, with entropy": diana(out / "entropy.json", *fit, speech / "pseudowords", "--choice", "entropy"),
     }
 
+    report: list[str | Path] = ["report", speech / "words", speech / "pseudowords", "-m", model, "-l", lexicon]
+    diana(out / "latency.html", *report, "--preset", "paper", "--responses", behaviour / "mald-trials.csv")
+
     sweep = {(float(row["gamma"]), float(row["theta_wc"]), float(row["beta"])): row for row in read(out / "sweep.csv")}
 
     def measure(name: str, gamma: int, theta_wc: int, beta: int, scale: int, digits: int) -> str:
         return f"{scale * float(sweep[gamma, theta_wc, beta][name] or 'nan'):.{digits}f}"
 
-    thresholds, betas = (40, 100, 140, 180, 240), range(-50, 101, 25)
+    thresholds, betas = range(140, 641, 100), range(-50, 101, 25)
     early = (
         [f"{name}, gamma {gamma}", *(measure(name, gamma, theta_wc, 25, 100, 1) for theta_wc in thresholds)]
         for name in ("early_share", "early_accuracy")
@@ -141,7 +145,7 @@ def latency(behaviour: Path, lexicon: Path, base: Path, out: Path) -> None:
     times = (
         [f"{name}, theta_wc {theta_wc}", *(measure(name, 0, theta_wc, beta, 1, digits) for beta in betas)]
         for name, digits in (("mean_rt_ms", 0), ("correlation", 3))
-        for theta_wc in (140, 240)
+        for theta_wc in (240, 440, 640)
     )
     show("Simulation 3: latencies at gamma 0", ["beta", *betas], times)
     header = ["fit", "gamma", "theta_lb", "theta_wc", "beta", "words", "r", "regression's r", "ceiling"]

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use diana_decision::{
-    Axis, Item, Parameters, Reach, Task, Values, grid, listeners_early_share, listeners_word_share,
+    Axis, Choice, Item, Parameters, Reach, Task, Values, grid, listeners_early_share, listeners_word_share,
     theta_lb_for, theta_wc_for,
 };
 
@@ -47,16 +47,18 @@ pub struct Plan {
 impl Plan {
     pub fn new(base: Parameters, mut axes: Vec<(Axis, Values)>, shares: &ShareOptions) -> Result<Self> {
         if axes.iter().all(|(_, values)| values.points().len() == 1) {
+            // Without 3^phones there are far fewer nats for β to weigh.
+            let counts_pseudowords = (base.task, base.choice) == (Task::LexicalDecision, Choice::Count);
             // The thresholds' ranges follow the model's own, and so the scale of its scores.
             let ranges = [
                 (Axis::Gamma, 10.0, true),
                 (
                     Axis::ThetaLb,
-                    2.0 * base.theta_lb.max(20.0),
+                    2.0 * base.theta_lb.max(50.0),
                     shares.word_share.is_none() && base.task == Task::LexicalDecision,
                 ),
                 (Axis::ThetaWc, 2.0 * base.theta_wc.max(20.0), shares.early_share.is_none()),
-                (Axis::Beta, 100.0, true),
+                (Axis::Beta, if counts_pseudowords { 100.0 } else { 400.0 }, true),
             ];
             for (axis, high, is_free) in ranges {
                 if is_free && axes.iter().all(|(given, _)| *given != axis) {
