@@ -2,6 +2,7 @@
 //!
 //! The status is 0 when every input was used, 1 when some could not be, and 2 when nothing could be done.
 
+mod bayes_options;
 mod commands;
 mod console;
 mod corpus;

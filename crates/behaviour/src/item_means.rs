@@ -34,6 +34,8 @@ pub struct ItemResponses {
     pub rts_ms: Vec<f64>,
     /// Their natural logarithms, de-trended.
     pub log_rts: Vec<f64>,
+    /// The times of the errors, as measured.
+    pub error_rts_ms: Vec<f64>,
 }
 
 impl ItemResponses {
@@ -78,6 +80,8 @@ impl Responses {
             if trial.correct {
                 item.rts_ms.extend(trial.rt_ms);
                 item.log_rts.push(log_rt);
+            } else {
+                item.error_rts_ms.extend(trial.rt_ms);
             }
         }
         items

@@ -1,6 +1,7 @@
 //! `diana fit`: the parameters with which DIANA is most like a set of listeners, and how well they do on
 //! items that the fit never saw.
 
+mod bayes;
 mod plan;
 mod tables;
 
@@ -15,6 +16,7 @@ use diana_lexicon::normalise_word;
 use serde_json::json;
 
 use self::plan::{Plan, ShareOptions};
+use crate::bayes_options::BayesOptions;
 use crate::console::{self, Failures, Outcome};
 use crate::decision_options::{NumberOptions, SetupOptions, describe};
 use crate::listening::ListeningOptions;
@@ -25,11 +27,12 @@ use crate::response_options::{ResponseOptions, share};
 ///
 /// Each parameter takes a number, a list (0,25,50), steps (0:100:10) or a range to optimise over (0:100).
 /// If none is given more than one value, gamma, theta-lb, theta-wc and beta are optimised, except those
-/// that you fix.
+/// that you fix. With --decision bayes, all of the Bayesian listener's are, except those given with --set.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   diana fit stimuli/ --responses trials.csv -o fitted.json
-  diana fit stimuli/ --responses trials.csv --preset paper --beta -50:100:10 --sweep beta.csv -o best.json")]
+  diana fit stimuli/ --responses trials.csv --preset paper --beta -50:100:10 --sweep beta.csv -o best.json
+  diana fit stimuli/ --responses trials.csv --decision bayes -o bayes.json")]
 pub struct Args {
     #[command(flatten)]
     listening: ListeningOptions,
@@ -66,6 +69,13 @@ pub struct Args {
     seed: SeedOption,
 
     #[command(flatten)]
+    bayes: BayesOptions,
+
+    /// The most settings that a fit of the Bayesian listener tries [default: 1200]
+    #[arg(long, value_name = "N", help_heading = "Decision rule", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    evaluations: Option<u32>,
+
+    #[command(flatten)]
     numbers: NumberOptions<Values>,
 
     #[command(flatten)]
@@ -87,6 +97,17 @@ pub fn run(args: Args) -> Result<Outcome> {
             .into_iter()
             .flatten(),
     );
+    let own = [
+        ("evaluations", args.evaluations.is_some(), true),
+        ("sweep", args.sweep.is_some(), false),
+        ("item-means", args.item_means.is_some(), false),
+        ("objective", args.objective != "correlation", false),
+        ("word-share", args.shares.word_share.is_some(), false),
+        ("early-share", args.shares.early_share.is_some(), false),
+    ];
+    if let Some(start) = args.bayes.listener(&listening.listener, &args.setup, &args.numbers.given(), &own)? {
+        return bayes::run(&args, &start, &listening, &mut failures);
+    }
     ensure_distinct(&[Some(&args.output), args.sweep.as_deref(), args.item_means.as_deref()])?;
     let output = Output::new(&args.output, &listening.inputs)?;
     let create = |path: &Option<PathBuf>, columns: &[&str]| {

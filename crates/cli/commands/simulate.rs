@@ -1,5 +1,7 @@
 //! `diana simulate`: a lexical decision and a reaction time for each stimulus.
 
+mod bayes;
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,6 +13,8 @@ use diana_features::FRAME_MS;
 use diana_formats::{Rows, TableWriter};
 use diana_lexicon::Lexicon;
 
+use self::bayes::TrialOptions;
+use crate::bayes_options::BayesOptions;
 use crate::console::{self, Failures, Outcome};
 use crate::decision_options::{DecisionOptions, describe};
 use crate::listening::{Listening, ListeningOptions};
@@ -20,16 +24,14 @@ use crate::options::{SeedOption, TableOutput, ensure_distinct};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   diana simulate corpora/demo
-  diana simulate stimuli/ --model speaker.diana --params fitted.json -o responses.csv")]
+  diana simulate stimuli/ --model speaker.diana --params fitted.json -o responses.csv
+  diana simulate corpora/demo --decision bayes --each-trial trials.csv")]
 pub struct Args {
     #[command(flatten)]
     listening: ListeningOptions,
 
-    /// The decision rule
-    #[arg(long, value_enum, default_value_t = Rule::Diana)]
-    decision: Rule,
-
-    /// Also write the leader, its lead and the lexicon's entropy at each gate to this table
+    /// Also write the leader, its lead and the lexicon's entropy at each gate to this table; for the Bayesian
+    /// listener, the leader and the posterior
     #[arg(long, value_name = "FILE")]
     time_course: Option<PathBuf>,
 
@@ -40,12 +42,13 @@ pub struct Args {
     table: TableOutput,
 
     #[command(flatten)]
-    diana: DecisionOptions,
-}
+    bayes: BayesOptions,
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Rule {
-    Diana,
+    #[command(flatten)]
+    trials: TrialOptions,
+
+    #[command(flatten)]
+    diana: DecisionOptions,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -53,8 +56,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut listening = args.listening.load(&mut failures)?;
     listening.listener.seed = args.seed.seed;
     listening.inputs.extend(args.diana.setup.params.clone());
-    match args.decision {
-        Rule::Diana => simulate(&args, &listening, &mut failures),
+    let TrialOptions { trials, each_trial } = &args.trials;
+    let own = [("trials", trials.is_some(), true), ("each-trial", each_trial.is_some(), true)];
+    match args.bayes.listener(&listening.listener, &args.diana.setup, &args.diana.numbers.given(), &own)? {
+        Some(listener) => bayes::simulate(&args, &listener, &listening, &mut failures),
+        None => simulate(&args, &listening, &mut failures),
     }
 }
 

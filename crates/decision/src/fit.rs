@@ -227,7 +227,7 @@ mod tests {
             let log_rts: Vec<f64> =
                 (0..correct).map(|_| decision.rt_ms.ln() + 0.05 * noise.normal()).collect();
             let rts_ms = log_rts.iter().map(|log_rt| log_rt.exp()).collect();
-            let listeners = Some(ItemResponses { is_word: None, trials: 10, rts_ms, log_rts });
+            let listeners = Some(ItemResponses { trials: 10, rts_ms, log_rts, ..Default::default() });
             Item { name: index.to_string(), is_word, log_count: 0.0, evidence, listeners }
         };
         (0..600).map(item).collect()

@@ -8,6 +8,7 @@
 //! | `decision`, `hick_hyman` | the response and its latency |
 //! | `shares` | thresholds that give a wanted share of responses |
 //! | `sweep`, `fit`, `benchmarks` | measuring settings, finding the best, and what to compare it with |
+//! | [`bayes`] | the Bayesian listener, which has parameters and a fit of its own |
 //!
 //! ```
 //! use diana_decision::{Axis, Parameters, Reach, grid};
@@ -20,6 +21,7 @@
 //! # Ok::<(), String>(())
 //! ```
 
+pub mod bayes;
 mod benchmarks;
 mod decision;
 mod evidence;

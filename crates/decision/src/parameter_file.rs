@@ -19,6 +19,8 @@ pub struct ParameterFile {
 impl ParameterFile {
     /// The section that holds any of DIANA's [`Parameters`](crate::Parameters).
     pub const DIANA: &str = "diana";
+    /// The section for the Bayesian listener's [`Parameters`](crate::bayes::Parameters).
+    pub const BAYES: &str = "bayes";
     /// The section that says how the parameters were found. No command reads it.
     pub const FIT: &str = "fit";
 

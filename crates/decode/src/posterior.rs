@@ -13,13 +13,15 @@ use crate::tree::{Entry, ROOT};
 pub struct Posterior {
     /// `ln Σ prior · exp(scale · acoustic)`, for priors that sum to one.
     pub log_likelihood: f64,
+    /// `ln Σ exp(scale · activation)`, which turns any word's activation into its probability.
+    pub log_weight: f64,
     /// Of the posterior over words, in nats.
     pub entropy: f64,
     /// The most probable word.
     pub leader: WordId,
     pub pronunciation: PronunciationId,
-/// Its natural-log Viterbi likelihood.
-pub acoustic: f64,
+    /// Its natural-log Viterbi likelihood.
+    pub acoustic: f64,
     /// That of the leader, and once it has left the leading silence of its homophones too.
     pub probability: f64,
 }
@@ -107,12 +109,14 @@ impl<'a> Summer<'a> {
             }
         }
         let all_priors = greatest_prior + self.everything.weight.ln();
+        let log_weight = self.scale * baseline + leading + total.weight.ln();
         Some(Posterior {
-            log_likelihood: self.scale * baseline + leading + total.weight.ln() - all_priors,
+            log_likelihood: log_weight - all_priors,
+            log_weight,
             entropy: (total.weight.ln() - total.weighted_log / total.weight).max(0.0),
             leader: leader.entry.word,
             pronunciation: leader.entry.pronunciation,
-acoustic: baseline + f64::from(leader.score),
+            acoustic: baseline + f64::from(leader.score),
             probability: (like_leader.max(1.0) / total.weight).min(1.0),
         })
     }

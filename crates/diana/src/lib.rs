@@ -5,6 +5,7 @@
 //! | [`bundled`], `sources` | the built-in English data, and loading a user's own in its place |
 //! | `stimuli` | finding recordings and their labels |
 //! | `listener` | samples to scores, and scores to the evidence for a decision |
+//! | `bayes` | the same for the Bayesian listener |
 //! | `batch` | many stimuli on every thread, in order |
 //! | `study` | stimuli joined to listeners' responses |
 //! | `thresholds` | a model's default thresholds |
@@ -39,6 +40,7 @@
 //! ```
 
 mod batch;
+mod bayes;
 pub mod bundled;
 pub mod learning;
 mod listener;
@@ -50,6 +52,7 @@ mod thresholds;
 mod time_course;
 
 pub use batch::for_each_in_order;
+pub use bayes::BayesianListener;
 pub use listener::{Heard, Listener, MAX_STIMULUS_SECONDS};
 pub use paper_figures::PaperFigures;
 pub use sources::{Sources, load_frequencies, load_lexicon, load_model};

@@ -54,6 +54,10 @@ impl Listener {
         &self.model
     }
 
+    pub(crate) fn decoder(&self) -> &Decoder {
+        &self.decoder
+    }
+
     /// The lexicon, over the model's phones.
     pub fn lexicon(&self) -> &Lexicon {
         &self.lexicon

@@ -70,12 +70,18 @@ impl Study {
     }
 
     /// A stimulus is a word if the item table says so, else if the responses do, else if the lexicon has it.
+    pub fn is_word(&self, listener: &Listener, stimulus: &Stimulus) -> bool {
+        let is_word =
+            stimulus.is_word.or(self.responses_to(stimulus).and_then(|(_, responses)| responses.is_word));
+        is_word.unwrap_or(stimulus.word.is_some()) && !listener.leave_out
+    }
+
     pub fn item(&self, listener: &Listener, stimulus: &Stimulus, evidence: Evidence) -> Item {
         let listeners = self.responses_to(stimulus).map(|(_, responses)| responses.clone());
-        let is_word = stimulus.is_word.or(listeners.as_ref().and_then(|responses| responses.is_word));
+
         Item {
             name: stimulus.item.clone(),
-            is_word: is_word.unwrap_or(stimulus.word.is_some()) && !listener.leave_out,
+            is_word: self.is_word(listener, stimulus),
             log_count: stimulus.word.map_or(0.0, |word| listener.lexicon().log_count(word).into()),
             evidence: evidence.thinned(),
             listeners,

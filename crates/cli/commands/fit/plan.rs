@@ -14,15 +14,15 @@ use crate::response_options::share;
 pub struct ShareOptions {
     /// Choose theta-lb to give this share of "word" responses: 0.5 is balanced, and `listeners` is theirs
     #[arg(long, value_name = "SHARE", value_parser = Share::parse, conflicts_with = "theta_lb")]
-    word_share: Option<Share>,
+    pub word_share: Option<Share>,
 
     /// Choose theta-wc so that this share of accepted words win early: a number, or `listeners`
     #[arg(long, value_name = "SHARE", value_parser = Share::parse, conflicts_with = "theta_wc")]
-    early_share: Option<Share>,
+    pub early_share: Option<Share>,
 }
 
 #[derive(Clone, Copy)]
-enum Share {
+pub enum Share {
     Given(f64),
     Listeners,
 }

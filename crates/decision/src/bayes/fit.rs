@@ -1,0 +1,259 @@
+//! Fits the Bayesian listener to listeners' lexical decisions, and sets the two side by side.
+//!
+//! The cost adds, for words and for pseudowords, the quantile chi-square of all responses, and for the model's
+//! mean time and mean correct time `n · ln(1 − r²)`, where `r` is their correlation with single correct trials.
+
+use diana_behaviour::{
+    Bounded, ItemResponses, Optimiser, Prediction, Regression, Seed, Summary, correlation, rmse,
+};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::{Draw, Odds, Parameters, Response, Tally, respond};
+
+/// Items are decoded at these multiples of the starting sharpness, and a fit interpolates between them.
+pub const SHARPNESS_RUNGS: [f64; 3] = [0.6, 1.0, 1.6];
+/// A fit needs this many correct responses to words, and to pseudowords.
+pub const FEWEST_RESPONSES: usize = 20;
+
+/// Differences between items are small beside those between trials, and would otherwise be given up.
+const CORRELATION_WEIGHT: f64 = 3.0;
+/// Each cost simulates about this many trials, however many items share them.
+const TRIALS_PER_COST: usize = 200_000;
+const TRIALS_PER_ITEM: (usize, usize) = (16, 128);
+const TRIALS_TO_COMPARE: usize = 500;
+
+/// A decoded stimulus with its listeners' responses.
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// At each of [`SHARPNESS_RUNGS`].
+    pub odds: [Odds; 3],
+    pub seed: Seed,
+    pub is_word: bool,
+    /// For the regression that the model is compared with. The model never sees it.
+    pub log_count: f64,
+    pub listeners: ItemResponses,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fitted {
+    pub parameters: Parameters,
+    pub cost: f64,
+    pub evaluations: usize,
+    /// The free parameters that ended at a limit.
+    pub at_limits: Vec<&'static str>,
+    /// The sharpness that the items' rungs are multiples of.
+    decoded_at: f64,
+}
+
+/// The model beside the listeners, on words or on pseudowords. Each pair is (model, listeners).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Comparison {
+    pub stimuli: usize,
+    pub responses: usize,
+    pub accuracy: [Option<f64>; 2],
+    pub correct_rt_ms: [Option<f64>; 2],
+    pub error_rt_ms: [Option<f64>; 2],
+    pub quantile_rmse_ms: Option<f64>,
+    /// Of the model's mean time with the listeners' single correct trials, both in logs.
+    pub correlation: Option<f64>,
+    /// The same for a regression on duration and log count, made on the fitted items.
+    pub regression_correlation: Option<f64>,
+}
+
+/// The items of one kind, with the draws that every cost reuses.
+struct Kind<'a> {
+    is_word: bool,
+    items: Vec<(&'a Item, Vec<Draw>)>,
+    observed: Summary,
+    /// Of every correct trial, item after item.
+    log_rts: Vec<f64>,
+}
+
+struct Simulated {
+    tallies: Vec<Tally>,
+    prediction: Prediction,
+}
+
+/// Fits all but the `fixed` parameters, from `start`, at whose sharpness the items were decoded.
+/// `None` if either kind of item has too few responses.
+pub fn fit(items: &[Item], start: &Parameters, fixed: &[&str], evaluations: usize) -> Option<Fitted> {
+    let trials = (TRIALS_PER_COST / items.len().max(1)).clamp(TRIALS_PER_ITEM.0, TRIALS_PER_ITEM.1);
+    let kind =
+        |is_word| Kind::new(items, is_word, trials).filter(|kind| kind.log_rts.len() >= FEWEST_RESPONSES);
+    let kinds = [kind(true)?, kind(false)?];
+    let bounded = |(&(name, low, high), value): (&(&str, f64, f64), f64)| match name {
+        _ if fixed.contains(&name) => Bounded::fixed(value),
+        "sharpness" => {
+            Bounded::new(value, low.max(SHARPNESS_RUNGS[0] * value), high.min(SHARPNESS_RUNGS[2] * value))
+        }
+        _ => Bounded::new(value, low, high),
+    };
+    let bounds: Vec<_> = Parameters::LIMITS.iter().zip(start.values()).map(bounded).collect();
+    let best = Optimiser { evaluations, tolerance: 0.5, step: 0.05 }.minimise(&bounds, |values| {
+        kinds
+            .par_iter()
+            .map(|kind| kind.cost(&Parameters::from_values(values), start.sharpness))
+            .collect::<Vec<_>>()
+            .iter()
+            .sum()
+    });
+    let is_at_limit = |&index: &usize| {
+        let (Bounded { low, high, .. }, value) = (bounds[index], best.values[index]);
+        (value - low).min(high - value) < 0.002 * (high - low)
+    };
+    Some(Fitted {
+        parameters: Parameters::from_values(&best.values),
+        cost: best.cost,
+        evaluations: best.evaluations,
+        at_limits: (0..bounds.len()).filter(is_at_limit).map(|index| Parameters::LIMITS[index].0).collect(),
+        decoded_at: start.sharpness,
+    })
+}
+
+impl Fitted {
+    /// On the `measured` items of one kind. The regression is made on those that were `fitted`.
+    pub fn compare(&self, fitted: &[Item], measured: &[Item], is_word: bool) -> Comparison {
+        let Some(kind) = Kind::new(measured, is_word, TRIALS_TO_COMPARE) else {
+            return Comparison::default();
+        };
+        let Simulated { tallies, prediction } = kind.simulate(&self.parameters, self.decoded_at);
+        let both = [&prediction.summary(), &kind.observed];
+        let quantiles = both[0].correct.quantiles.zip(both[1].correct.quantiles);
+        Comparison {
+            stimuli: kind.items.len(),
+            responses: kind.observed.trials,
+            accuracy: both.map(|summary| Some(summary.accuracy)),
+            correct_rt_ms: both.map(|summary| summary.correct.mean),
+            error_rt_ms: both.map(|summary| summary.error.mean),
+            quantile_rmse_ms: quantiles.and_then(|(model, listeners)| rmse(&model, &listeners)),
+            correlation: kind.correlation(|index| tallies[index].rt_ms().ln()),
+            regression_correlation: Kind::new(fitted, is_word, 0)
+                .and_then(|fitted| fitted.regression())
+                .and_then(|line| {
+                    kind.correlation(|index| line.predict(&kind.predictors(index)[..line.slopes.len()]))
+                }),
+        }
+    }
+}
+
+impl<'a> Kind<'a> {
+    fn new(items: &'a [Item], is_word: bool, trials: usize) -> Option<Self> {
+        let items = items.iter().filter(|item| item.is_word == is_word && item.listeners.trials > 0);
+        let responses = items.clone().flat_map(|Item { listeners, .. }| {
+            let correct = listeners.rts_ms.iter().map(|&ms| (true, ms));
+            correct.chain(listeners.error_rts_ms.iter().map(|&ms| (false, ms)))
+        });
+        Some(Self {
+            is_word,
+            observed: Summary::of(responses)?,
+            log_rts: items.clone().flat_map(|item| &item.listeners.log_rts).copied().collect(),
+            items: items.map(|item| (item, Draw::sequence(item.seed).take(trials).collect())).collect(),
+        })
+    }
+
+    fn cost(&self, parameters: &Parameters, decoded_at: f64) -> f64 {
+        let Simulated { tallies, prediction } = self.simulate(parameters, decoded_at);
+        let correct_ms = |tally: &Tally| tally.rt_ms_of(self.is_word).unwrap_or(tally.rt_ms());
+        let correlations = [
+            self.correlation(|index| tallies[index].rt_ms().ln()),
+            self.correlation(|index| correct_ms(&tallies[index]).ln()),
+        ];
+        // A negative correlation explains variance too, but earns a penalty instead.
+        let unexplained = correlations.into_iter().flatten().map(|r| (1.0 - 0.999 * r * r.abs()).ln());
+        self.observed.chi_square(|correct, time| prediction.cdf(correct, time))
+            + CORRELATION_WEIGHT * self.log_rts.len() as f64 * unexplained.sum::<f64>()
+    }
+
+    fn simulate(&self, parameters: &Parameters, decoded_at: f64) -> Simulated {
+        let multiple = parameters.sharpness / decoded_at;
+        let rung = usize::from(multiple > SHARPNESS_RUNGS[1]);
+        let share = (multiple - SHARPNESS_RUNGS[rung]) / (SHARPNESS_RUNGS[rung + 1] - SHARPNESS_RUNGS[rung]);
+        let (tallies, trials): (Vec<Tally>, Vec<Vec<_>>) = (self.items.par_iter())
+            .map(|(item, draws)| {
+                let odds = item.odds[rung].towards(&item.odds[rung + 1], share as f32);
+                let responses: Vec<Response> =
+                    draws.iter().map(|&draw| respond(&odds, parameters, draw)).collect();
+                let trials =
+                    responses.iter().map(|response| (response.is_word == self.is_word, response.rt_ms));
+                (Tally::from_iter(&responses), trials.collect())
+            })
+            .unzip();
+        let prediction =
+            Prediction::new(trials.into_iter().flatten(), 0.0).expect("a kind has items and draws");
+        Simulated { tallies, prediction }
+    }
+
+    /// Each item's `value`, once for each of its correct trials.
+    fn by_trial(&self, value: impl Fn(usize) -> f64) -> Vec<f64> {
+        let items = self.items.iter().enumerate();
+        items
+            .flat_map(|(index, (item, _))| std::iter::repeat_n(value(index), item.listeners.correct()))
+            .collect()
+    }
+
+    fn correlation(&self, value: impl Fn(usize) -> f64) -> Option<f64> {
+        correlation(&self.by_trial(value), &self.log_rts)
+    }
+
+    fn predictors(&self, index: usize) -> [f64; 2] {
+        let item = self.items[index].0;
+        [item.odds[0].offset as f64, item.log_count]
+    }
+
+    fn regression(&self) -> Option<Regression> {
+        let [offsets, log_counts] =
+            [0, 1].map(|column| self.by_trial(|index| self.predictors(index)[column]));
+        let with_counts = self.is_word.then(|| Regression::fit(&[&offsets, &log_counts], &self.log_rts));
+        with_counts.flatten().or_else(|| Regression::fit(&[&offsets], &self.log_rts))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::trial::tests::steady;
+    use super::*;
+
+    /// Words of many lengths and frequencies, and pseudowords, answered by simulated listeners.
+    fn items(truth: &Parameters) -> Vec<Item> {
+        let item = |index: usize| {
+            let (is_word, log_count) = (index.is_multiple_of(2), (index / 2 % 9) as f64);
+            let odds = steady(if is_word { log_count as f32 - 7.5 } else { -40.0 }, 25 + index * 7 % 41);
+            let mut listeners = ItemResponses { trials: 200, ..Default::default() };
+            for draw in Draw::sequence(Seed::new(7).nth(index as u64)).take(listeners.trials) {
+                let response = respond(&odds, truth, draw);
+                if response.is_word == is_word {
+                    listeners.rts_ms.push(response.rt_ms);
+                    listeners.log_rts.push(response.rt_ms.ln());
+                } else {
+                    listeners.error_rts_ms.push(response.rt_ms);
+                }
+            }
+            Item {
+                odds: [(); 3].map(|()| odds.clone()),
+                seed: Seed::new(index as u64),
+                is_word,
+                log_count,
+                listeners,
+            }
+        };
+        (0..100).map(item).collect()
+    }
+
+    #[test]
+    fn a_fit_recovers_the_parameters_of_simulated_listeners() {
+        let start = Parameters::default();
+        let truth = Parameters { deadline_ms: 800.0, pace_sd: 0.2, word_bias: 7.5, noise_sd: 2.5, ..start };
+        let free = ["deadline_ms", "pace_sd", "word_bias", "noise_sd"];
+        let fixed: Vec<_> =
+            Parameters::LIMITS.iter().map(|limits| limits.0).filter(|name| !free.contains(name)).collect();
+        let items = items(&truth);
+        let fitted = fit(&items, &start, &fixed, 400).unwrap();
+        for (found, expected) in fitted.parameters.values().into_iter().zip(truth.values()) {
+            assert!((found - expected).abs() <= 0.08 * expected, "{}", fitted.parameters);
+        }
+        let words = fitted.compare(&items, &items, true);
+        assert!(words.quantile_rmse_ms.unwrap() < 10.0 && words.correlation >= words.regression_correlation);
+        assert_eq!(fit(&items[..1], &start, &fixed, 400), None);
+    }
+}

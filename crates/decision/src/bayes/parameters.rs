@@ -1,0 +1,132 @@
+//! The Bayesian listener's twelve parameters. Evidence and thresholds are in nats.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameters {
+    /// The nats that a lead of the model's own θ_wc is worth; see [`Parameters::scale`].
+    pub sharpness: f64,
+    /// Added to the log odds: an experiment's words are far rarer than those of everyday speech.
+    pub word_bias: f64,
+    /// The most evidence against a word, since one may always have misheard.
+    pub doubt: f64,
+    /// How much a word's log prior differs from listener to listener.
+    pub familiarity_sd: f64,
+    /// The noise in the evidence on a trial of usual pace.
+    pub noise_sd: f64,
+    /// How many times a second the evidence is counted again while the sound lasts.
+    pub listening_rate: f64,
+    /// The same after its offset, from memory.
+    pub memory_rate: f64,
+    /// How fast the thresholds fall, per second, on a trial of usual pace.
+    pub urgency: f64,
+    /// How long after the onset they then reach zero.
+    pub deadline_ms: f64,
+    /// They stay at least this high while the sound lasts.
+    pub listening_threshold: f64,
+    /// How much the pace, which is 1 on average, differs from trial to trial.
+    pub pace_sd: f64,
+    /// The time from the decision to the response.
+    pub execution_ms: f64,
+}
+
+impl Default for Parameters {
+    /// Fitted to MALD's listeners, on synthetic speech.
+    fn default() -> Self {
+        Self {
+            sharpness: 20.0,
+            word_bias: 9.0,
+            doubt: 3.6,
+            familiarity_sd: 3.7,
+            noise_sd: 1.5,
+            listening_rate: 0.9,
+            memory_rate: 5.2,
+            urgency: 95.0,
+            deadline_ms: 1040.0,
+            listening_threshold: 19.0,
+            pace_sd: 0.29,
+            execution_ms: 50.0,
+        }
+    }
+}
+
+impl Parameters {
+    /// Each parameter's name and limits, in the order of [`values`](Self::values).
+    pub const LIMITS: [(&str, f64, f64); 12] = [
+        ("sharpness", 5.0, 200.0),
+        ("word_bias", 0.0, 20.0),
+        ("doubt", 0.0, 15.0),
+        ("familiarity_sd", 0.0, 12.0),
+        ("noise_sd", 0.0, 8.0),
+        ("listening_rate", 0.0, 5.0),
+        ("memory_rate", 0.0, 20.0),
+        ("urgency", 5.0, 300.0),
+        ("deadline_ms", 300.0, 2500.0),
+        ("listening_threshold", 0.0, 60.0),
+        ("pace_sd", 0.0, 0.6),
+        ("execution_ms", 0.0, 500.0),
+    ];
+
+    /// What multiplies log-likelihoods, for a model that stores `theta_wc`. Models differ in how far apart they
+    /// score two words, and θ_wc measures just that on held-out speech.
+    pub fn scale(&self, theta_wc: f64) -> f64 {
+        // Below this, a search would keep nearly every token of the lexicon.
+        const LEAST: f64 = 0.01;
+        (self.sharpness / theta_wc.max(1.0)).max(LEAST)
+    }
+
+    /// With the members of the JSON object `changes` set. An error starts with the parameter's name.
+    pub fn with(&self, changes: &Value) -> Result<Self, String> {
+        let mut values = self.values();
+        for (name, value) in changes.as_object().ok_or("the parameters are not a JSON object")? {
+            let Some(index) = Self::LIMITS.iter().position(|limits| limits.0 == name) else {
+                let names = Self::LIMITS.map(|limits| limits.0).join(", ");
+                return Err(format!("{name} is not a parameter of the Bayesian listener, which has {names}"));
+            };
+            let (_, low, high) = Self::LIMITS[index];
+            let number = value.as_f64().filter(|number| (low..=high).contains(number));
+            values[index] =
+                number.ok_or(format!("{name} is {value}, and must be between {low} and {high}"))?;
+        }
+        Ok(Self::from_values(&values))
+    }
+
+    pub fn values(&self) -> [f64; 12] {
+        let all = serde_json::json!(self);
+        Self::LIMITS.map(|(name, ..)| all[name].as_f64().unwrap_or(f64::NAN))
+    }
+
+    /// # Panics
+    /// Unless there are twelve finite `values`.
+    pub fn from_values(values: &[f64]) -> Self {
+        let members = Self::LIMITS.iter().zip(values).map(|(&(name, ..), &value)| (name, value));
+        serde_json::from_value(members.collect()).expect("the limits name every parameter")
+    }
+}
+
+impl std::fmt::Display for Parameters {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let named = Self::LIMITS.iter().zip(self.values());
+        let named: Vec<_> =
+            named.map(|((name, ..), value)| format!("{name} {}", (100.0 * value).round() / 100.0)).collect();
+        formatter.write_str(&named.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn changes_are_checked_and_the_defaults_are_within_limits() {
+        let defaults = Parameters::default();
+        assert_eq!(defaults.with(&json!(defaults)), Ok(defaults));
+        assert_eq!(defaults.with(&json!({"doubt": 2})), Ok(Parameters { doubt: 2.0, ..defaults }));
+        assert!(defaults.with(&json!({"doubt": -1})).unwrap_err().contains("between 0 and 15"));
+        assert!(defaults.with(&json!({"gamma": 1})).unwrap_err().starts_with("gamma is not"));
+    }
+}

@@ -1,0 +1,105 @@
+//! The Bayesian listener at work on recordings: from a search to its odds, and to the curves that are drawn of them.
+
+use diana_behaviour::probability;
+use diana_decision::Task;
+use diana_decision::bayes::{Draw, Odds, Parameters, pseudoword_bigram, respond};
+use diana_decode::{BigramLoop, Gating, Hypothesis, Posterior, Search};
+use diana_features::FRAME_MS;
+use diana_formats::{Error, Result};
+use diana_lexicon::{CompetitorSet, WordId};
+use diana_report::{Curve, Moment, TimeCourse};
+
+use crate::{Heard, Listener, Stimulus};
+
+/// A [`Listener`] with a task, a scale for its likelihoods, and a prior over pseudowords.
+pub struct BayesianListener<'a> {
+    listener: &'a Listener,
+    pub parameters: Parameters,
+    pub task: Task,
+    /// What multiplies log-likelihoods.
+    pub scale: f64,
+    pseudowords: BigramLoop,
+}
+
+impl<'a> BayesianListener<'a> {
+    /// The error says what is wrong with the thresholds that the model stores.
+    pub fn new(listener: &'a Listener, parameters: Parameters, task: Task) -> Result<Self, String> {
+        let scale = parameters.scale(listener.default_parameters()?.theta_wc);
+        // The loop adds its weights to unscaled scores.
+        let pseudowords =
+            listener.decoder().bigram_loop(&(pseudoword_bigram(listener.lexicon()) / scale as f32));
+        Ok(Self { listener, parameters, task, scale, pseudowords })
+    }
+
+    pub fn odds(&self, heard: &Heard, stimulus: &Stimulus) -> Result<Odds> {
+        self.listener
+            .search(&heard.scores, stimulus, CompetitorSet::All, |search| self.odds_in(search, stimulus))
+    }
+
+    /// As [`odds`](Self::odds), from a search of the whole lexicon that is under way.
+    pub fn odds_in(&self, search: &Search, stimulus: &Stimulus) -> Result<Odds> {
+        self.odds_from(search, &self.posteriors(search), stimulus)
+    }
+
+    /// The posterior that the stimulus is a word, if the task asks that, and that of each of `words` among all
+    /// words, with the decision of a typical trial.
+    pub fn time_course(
+        &self,
+        search: &Search,
+        stimulus: &Stimulus,
+        words: &[WordId],
+        phones: Vec<(f64, f64, String)>,
+    ) -> Result<TimeCourse> {
+        let (lexicon, posteriors) = (self.listener.lexicon(), self.posteriors(search));
+        let odds = self.odds_from(search, &posteriors, stimulus)?;
+        let tracked = search.track(lexicon, words, 1.0 / self.scale, Gating::Prefix);
+        let word_curve = |&word: &WordId| {
+            let share = |(list, all): (&Vec<Hypothesis>, &Option<Posterior>)| {
+                let found = list.iter().find(|found| found.word == word).zip(*all);
+                found.map_or(0.0, |(found, all)| {
+                    (self.scale * found.activation - all.log_weight).exp().min(1.0)
+                })
+            };
+            Curve {
+                label: lexicon.spelling(word).to_owned(),
+                values: tracked.iter().zip(&posteriors).map(share).collect(),
+            }
+        };
+        let any_word = (self.task == Task::LexicalDecision).then(|| {
+            let biased = |&odds: &f32| probability(f64::from(odds) + self.parameters.word_bias);
+            Curve { label: "(any word)".to_owned(), values: odds.by_frame.iter().map(biased).collect() }
+        });
+        let typical = respond(&odds, &self.parameters, Draw::default());
+        let said = match (self.task, typical.leader) {
+            (Task::Repetition, Some(word)) => lexicon.spelling(word),
+            _ if typical.is_word => "word",
+            _ => "pseudoword",
+        };
+        let label = format!("typically “{said}” (RT {:.0} ms)", typical.rt_ms);
+        Ok(TimeCourse {
+            end_ms: (search.frames() as f64 * FRAME_MS).max(1.02 * typical.decided_ms),
+            measure: "Posterior probability".to_owned(),
+            range: (0.0, 1.02),
+            step_ms: FRAME_MS,
+            curves: words.iter().map(word_curve).chain(any_word).collect(),
+            phones,
+            decision: Some(Moment { ms: typical.decided_ms, label }),
+        })
+    }
+
+    /// A γ of 1 / scale makes the priors proportional to count + 1.
+    fn posteriors(&self, search: &Search) -> Vec<Option<Posterior>> {
+        search.posterior_by_frame(self.scale, 1.0 / self.scale, Gating::Prefix)
+    }
+
+    fn odds_from(&self, search: &Search, words: &[Option<Posterior>], stimulus: &Stimulus) -> Result<Odds> {
+        let too_short = || Error::new(&stimulus.path, "the recording is too short to hold a phone");
+        let path = search.free_phone().ok_or_else(too_short)?;
+        if self.task == Task::Repetition {
+            return Ok(Odds::of_leader(&path, words));
+        }
+        let mut strings = search.free_phone_by_frame_under(&self.pseudowords, Gating::Prefix);
+        strings.iter_mut().for_each(|score| *score *= self.scale);
+        Ok(Odds::of_word(&path, words, &strings, self.scale, self.listener.lexicon().len()))
+    }
+}
