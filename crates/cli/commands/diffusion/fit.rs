@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         warn_of_fast_guesses(&data, &subjects[0]);
     }
 
-    ensure_distinct(args.output.output.as_deref(), args.quantiles.as_deref())?;
+    ensure_distinct(&[args.output.output.as_deref(), args.quantiles.as_deref()])?;
     let inputs = [args.data.table.clone()];
     let create = |path, columns: Vec<String>| {
         TableWriter::create(path, &Vec::from_iter(columns.iter().map(String::as_str)), &inputs)

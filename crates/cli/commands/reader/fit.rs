@@ -85,8 +85,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     let inputs =
         [&args.vocabulary.inputs(), args.parameters.params.as_slice(), args.stimuli.as_slice(), table]
             .concat();
-    ensure_distinct(Some(&args.output), args.quantiles.as_deref())?;
-    ensure_distinct(Some(&args.output), args.plot.as_deref())?;
+    ensure_distinct(&[Some(&args.output), args.quantiles.as_deref()])?;
+    ensure_distinct(&[Some(&args.output), args.plot.as_deref()])?;
     let output = Output::new(&args.output, &inputs)?;
     let mut quantiles =
         TableWriter::create(args.quantiles.as_deref(), &summary_columns(&["condition", "source"]), &inputs)?;
