@@ -85,12 +85,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let inputs =
         [&args.vocabulary.inputs(), args.parameters.params.as_slice(), args.stimuli.as_slice(), table]
             .concat();
-<<<<<<< Updated upstream
-    ensure_distinct(&[Some(&args.output), args.quantiles.as_deref()])?;
-    ensure_distinct(&[Some(&args.output), args.plot.as_deref()])?;
-=======
     ensure_distinct(&[Some(&args.output), args.quantiles.as_deref(), args.plot.as_deref()])?;
->>>>>>> Stashed changes
     let output = Output::new(&args.output, &inputs)?;
     let mut quantiles =
         TableWriter::create(args.quantiles.as_deref(), &summary_columns(&["condition", "source"]), &inputs)?;

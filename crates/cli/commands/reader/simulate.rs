@@ -69,12 +69,12 @@ pub fn run(args: Args) -> Result<Outcome> {
     let inputs =
         [&args.vocabulary.inputs(), args.parameters.params.as_slice(), std::slice::from_ref(&args.stimuli)]
             .concat();
-<<<<<<< Updated upstream
-    ensure_distinct(&[args.output.output.as_deref(), args.quantiles.as_deref()])?;
-    ensure_distinct(&[args.plot.as_deref(), args.trajectories.as_deref()])?;
-=======
-    ensure_distinct(&[args.output.output.as_deref(), args.quantiles.as_deref(), args.plot.as_deref(), args.trajectories.as_deref()])?;
->>>>>>> Stashed changes
+    ensure_distinct(&[
+        args.output.output.as_deref(),
+        args.quantiles.as_deref(),
+        args.plot.as_deref(),
+        args.trajectories.as_deref(),
+    ])?;
     let (items, parameters) = (read_items(&args.stimuli)?, args.parameters.load()?);
     let (vocabulary, _) = args.vocabulary.load()?;
     let reader = Reader::new(&vocabulary, parameters, Seed::new(args.seed.seed))?;
