@@ -1,137 +1,13 @@
 //! Finds the parameters with which DIANA is most like listeners: the best point of a grid, which the
 //! optimiser then refines along any axis that is a continuous range.
 
-use std::str::FromStr;
-
 use diana_behaviour::{Bounded, Optimiser};
 use serde::Serialize;
 
-use crate::{Exclusions, Item, Measures, Parameters, Task, sweep};
+use crate::{Axis, Exclusions, Item, Measures, Parameters, Task, Values, sweep};
 
-/// The most settings in a grid.
-const MAX_SETTINGS: usize = 50_000;
 /// A correlation over fewer items than this can be anything.
 pub const FEWEST_ITEMS: usize = 10;
-
-/// A parameter that can vary without decoding again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Axis {
-    Gamma,
-    ThetaLb,
-    ThetaWc,
-    Beta,
-    ThetaPw,
-    HalfKnown,
-    ExecutionMs,
-}
-
-impl Axis {
-    /// As in a parameter file.
-    pub fn name(self) -> &'static str {
-        ["gamma", "theta_lb", "theta_wc", "beta", "theta_pw", "half_known", "execution_ms"][self as usize]
-    }
-
-    pub fn get(self, p: &Parameters) -> Option<f64> {
-        [
-            Some(p.gamma),
-            Some(p.theta_lb),
-            Some(p.theta_wc),
-            Some(p.beta),
-            p.theta_pw,
-            Some(p.half_known),
-            Some(p.execution_ms),
-        ][self as usize]
-    }
-
-    pub fn set(self, parameters: &mut Parameters, value: f64) {
-        match self {
-            Self::Gamma => parameters.gamma = value,
-            Self::ThetaLb => parameters.theta_lb = value,
-            Self::ThetaWc => parameters.theta_wc = value,
-            Self::Beta => parameters.beta = value,
-            Self::ThetaPw => parameters.theta_pw = Some(value),
-            Self::HalfKnown => parameters.half_known = value,
-            Self::ExecutionMs => parameters.execution_ms = value,
-        }
-    }
-}
-
-/// The values to try along an axis. As text: `25`, `0,25,50`, `0:100:10` or the continuous `0:100`.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Values {
-    List(Vec<f64>),
-    Between(f64, f64),
-}
-
-impl Values {
-    /// Those that a grid has.
-    pub fn points(&self) -> Vec<f64> {
-        const STEPS: u8 = 5;
-        match *self {
-            Self::List(ref values) => values.clone(),
-            Self::Between(low, high) => {
-                (0..=STEPS).map(|step| low + (high - low) * f64::from(step) / f64::from(STEPS)).collect()
-            }
-        }
-    }
-}
-
-impl FromStr for Values {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let usage = || {
-            "write a number, a list (0,25,50), steps (0:100:10) or a range to optimise over (0:100)"
-                .to_owned()
-        };
-        let numbers = |separator| {
-            let number = |part: &str| part.trim().parse().ok().filter(|value: &f64| value.is_finite());
-            text.split(separator).map(number).collect::<Option<Vec<f64>>>().ok_or_else(usage)
-        };
-        if !text.contains(':') {
-            return numbers(',').map(Self::List);
-        }
-        match numbers(':')?[..] {
-            [low, high] if low < high => Ok(Self::Between(low, high)),
-            [low, high, step] if low <= high && step > 0.0 => {
-                let steps = ((high - low) / step + 1e-9).floor();
-                if steps >= MAX_SETTINGS as f64 {
-                    return Err(format!("that is more than the limit of {MAX_SETTINGS} values"));
-                }
-                // Rounding keeps 3 × 0.1 from being written as 0.30000000000000004.
-                Ok(Self::List(
-                    (0..=steps as u32).map(|n| ((low + step * f64::from(n)) * 1e9).round() / 1e9).collect(),
-                ))
-            }
-            _ => Err(usage()),
-        }
-    }
-}
-
-/// Every combination of the axes' values, with the other parameters as in `base`. γ varies slowest.
-pub fn grid(base: &Parameters, axes: &[(Axis, Values)]) -> Result<Vec<Parameters>, String> {
-    let mut axes: Vec<(Axis, Vec<f64>)> =
-        axes.iter().map(|(axis, values)| (*axis, values.points())).collect();
-    axes.sort_by_key(|&(axis, _)| axis);
-    let mut settings = vec![base.clone()];
-    for (axis, points) in axes {
-        if settings.len() * points.len() > MAX_SETTINGS {
-            return Err(format!(
-                "the grid has more than the limit of {MAX_SETTINGS} settings. Take larger steps"
-            ));
-        }
-        let moved = |setting: &Parameters, &point: &f64| {
-            let mut setting = setting.clone();
-            axis.set(&mut setting, point);
-            setting
-        };
-        settings = settings
-            .iter()
-            .flat_map(|setting| points.iter().map(move |point| moved(setting, point)))
-            .collect();
-    }
-    settings.iter().try_for_each(Parameters::validate).map(|()| settings)
-}
 
 /// What it means for the model's times to be like the listeners'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -168,7 +44,7 @@ pub struct Fit {
     pub measures: Vec<Measures>,
 }
 
-/// `settings` is the [`grid`] of `axes`. `None` if no setting leaves enough items to compare.
+/// `settings` is the [`grid`](crate::grid) of `axes`. `None` if no setting leaves enough items to compare.
 pub fn fit(
     items: &[Item],
     settings: &[Parameters],
@@ -176,30 +52,86 @@ pub fn fit(
     exclusions: &Exclusions,
     objective: Objective,
 ) -> Option<Fit> {
-    let measures = sweep(items, settings, exclusions);
-    let costs = settings
-        .iter()
-        .zip(&measures)
-        .filter_map(|(setting, measures)| Some((setting, objective.cost(measures, setting.task)?)));
-    let (start, _) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
-
+    const MOST_STARTS: usize = 8;
     let continuous = axes.iter().filter_map(|(axis, values)| match *values {
-        Values::Between(low, high) => Some((*axis, Bounded::new(axis.get(start)?, low, high))),
+        Values::Between(low, high) => Some((*axis, low, high)),
         Values::List(_) => None,
     });
-    let (free, bounds): (Vec<Axis>, Vec<Bounded>) = continuous.unzip();
-    let setting_at = |values: &[f64]| {
-        let mut setting = start.clone();
-        free.iter().zip(values).for_each(|(axis, &value)| axis.set(&mut setting, value));
-        setting
-    };
-    let cost = |values: &[f64]| {
-        objective
-            .cost(&sweep(items, &[setting_at(values)], exclusions)[0], start.task)
-            .unwrap_or(f64::INFINITY)
-    };
-    let optimiser = Optimiser { evaluations: 150 * free.len().max(1), tolerance: 1e-5, step: 0.1 };
-    Some(Fit { best: setting_at(&optimiser.minimise(&bounds, cost).values), measures })
+    let landscape = Landscape { items, exclusions, objective, free: continuous.collect() };
+    let measures = sweep(items, settings, exclusions);
+    let points = landscape.points(settings, &measures);
+
+    // A coarse θ_wc hides the small effect of γ, so the other axes are refined at each γ before one is chosen.
+    let mut starts: Vec<Point> =
+        points.chunk_by(|a, b| a.setting.gamma == b.setting.gamma).filter_map(lowest).collect();
+    starts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let refined: Vec<Point> =
+        starts.into_iter().take(MOST_STARTS).map(|start| landscape.scan_lines(start)).collect();
+    Some(Fit { best: landscape.polish(lowest(&refined)?.setting), measures })
+}
+
+/// The cost of a setting. It is a staircase in the thresholds, on which a simplex alone gets stuck.
+struct Landscape<'a> {
+    items: &'a [Item],
+    exclusions: &'a Exclusions,
+    objective: Objective,
+    /// The continuous axes, with their limits.
+    free: Vec<(Axis, f64, f64)>,
+}
+
+#[derive(Clone)]
+struct Point {
+    setting: Parameters,
+    cost: f64,
+}
+
+impl Landscape<'_> {
+    /// The settings that have a cost.
+    fn points(&self, settings: &[Parameters], measures: &[Measures]) -> Vec<Point> {
+        let point = |(setting, measures): (&Parameters, &Measures)| {
+            Some(Point { setting: setting.clone(), cost: self.objective.cost(measures, setting.task)? })
+        };
+        settings.iter().zip(measures).filter_map(point).collect()
+    }
+
+    fn best_of(&self, settings: &[Parameters]) -> Option<Point> {
+        lowest(&self.points(settings, &sweep(self.items, settings, self.exclusions)))
+    }
+
+    /// Scans each axis but γ in turn, ever more finely. At one γ, many settings cost little more than one.
+    fn scan_lines(&self, mut best: Point) -> Point {
+        for share_of_range in [0.02, 0.01, 0.002] {
+            for &(axis, low, high) in self.free.iter().filter(|(axis, ..)| *axis != Axis::Gamma) {
+                let centre = axis.get(&best.setting).unwrap_or(low);
+                let values = (-15..=15).map(|step| centre + f64::from(step) * share_of_range * (high - low));
+                let line: Vec<_> =
+                    values.map(|value| axis.moved(&best.setting, value.clamp(low, high))).collect();
+                best = self.best_of(&line).filter(|point| point.cost < best.cost).unwrap_or(best);
+            }
+        }
+        best
+    }
+
+    /// Moves along all axes together.
+    fn polish(&self, start: Parameters) -> Parameters {
+        let bounded =
+            |&(axis, low, high): &(Axis, f64, f64)| Bounded::new(axis.get(&start).unwrap_or(low), low, high);
+        let bounds: Vec<Bounded> = self.free.iter().map(bounded).collect();
+        let setting_at = |values: &[f64]| {
+            self.free
+                .iter()
+                .zip(values)
+                .fold(start.clone(), |setting, ((axis, ..), &value)| axis.moved(&setting, value))
+        };
+        let cost =
+            |values: &[f64]| self.best_of(&[setting_at(values)]).map_or(f64::INFINITY, |point| point.cost);
+        let optimiser = Optimiser { evaluations: 100 * bounds.len().max(1), tolerance: 1e-5, step: 0.05 };
+        setting_at(&optimiser.minimise(&bounds, cost).values)
+    }
+}
+
+fn lowest(points: &[Point]) -> Option<Point> {
+    points.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).cloned()
 }
 
 #[cfg(test)]
@@ -208,6 +140,7 @@ mod tests {
 
     use super::*;
     use crate::decision::tests::evidence_from;
+    use crate::grid;
 
     fn truth() -> Parameters {
         Parameters { gamma: 3.0, theta_lb: 37.0, theta_wc: 52.0, beta: 33.0, ..Parameters::default() }
@@ -270,13 +203,5 @@ mod tests {
             (measures.word_accuracy, measures.cross_table[1].iter().sum()),
             (Some(accepted as f64 / 400.0), accepted)
         );
-    }
-
-    #[test]
-    fn values_are_lists_steps_or_ranges() {
-        assert_eq!("-0.1:0.2:0.1".parse(), Ok(Values::List(vec![-0.1, 0.0, 0.1, 0.2])));
-        assert_eq!("1, 5".parse(), Ok(Values::List(vec![1.0, 5.0])));
-        assert_eq!("1:5".parse(), Ok(Values::Between(1.0, 5.0)));
-        assert!(["5:1", "0:1:0", "nan", "0:1e9:1", ""].iter().all(|text| text.parse::<Values>().is_err()));
     }
 }

@@ -7,7 +7,7 @@
 //! | `race` | leaders, leads and competitors at one γ |
 //! | `decision`, `hick_hyman` | the response and its latency |
 //! | `shares` | thresholds that give a wanted share of responses |
-//! | `sweep`, `fit`, `benchmarks` | measuring settings, finding the best, and what to compare it with |
+//! | `grid`, `sweep`, `fit`, `benchmarks` | settings to try, measuring them, finding the best, and what to compare it with |
 //! | [`bayes`] | the Bayesian listener, which has parameters and a fit of its own |
 //!
 //! ```
@@ -26,6 +26,7 @@ mod benchmarks;
 mod decision;
 mod evidence;
 mod fit;
+mod grid;
 mod hick_hyman;
 mod parameter_file;
 mod parameters;
@@ -36,7 +37,8 @@ mod sweep;
 pub use benchmarks::{Benchmarks, listeners_early_share, listeners_word_share};
 pub use decision::Decision;
 pub use evidence::{Candidate, Evidence, Hearing, Reach};
-pub use fit::{Axis, FEWEST_ITEMS, Fit, Objective, Values, fit, grid};
+pub use fit::{FEWEST_ITEMS, Fit, Objective, fit};
+pub use grid::{Axis, Values, grid};
 pub use parameter_file::ParameterFile;
 pub use parameters::{Choice, Offset, Parameters, Task};
 pub use race::{Race, Standing};
