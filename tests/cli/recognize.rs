@@ -47,6 +47,7 @@ fn named_words_are_tracked_and_lists_can_be_an_mlf() {
     let text = fs::read_to_string(mlf).unwrap();
     let words: Vec<&str> = text.lines().filter_map(|line| line.split(' ').nth(2)).collect();
     assert!(text.starts_with("#!MLF!#\n") && words == ["seventeen", "banana"], "{text}");
+    diana!("recognize", SEVENTEEN, "--lexicon", "cmu").exits(2).says("english or cmudict");
     diana!("recognize", SEVENTEEN, "--track", "bananna").exits(2).says("Did you mean \"banana\"?");
 }
 

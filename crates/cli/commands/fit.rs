@@ -175,12 +175,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(outcome)
 }
 
+type IsHeldOut = Box<dyn Fn(&str) -> bool + Sync>;
+
 impl Args {
     /// An item's side depends on its name alone, so that all recordings of it are on the same one.
-    fn held_out_rule<'a>(
-        &self,
-        mut items: impl Iterator<Item = &'a str>,
-    ) -> Result<Box<dyn Fn(&str) -> bool + Sync>> {
+    fn held_out_rule<'a>(&self, mut items: impl Iterator<Item = &'a str>) -> Result<IsHeldOut> {
         let Some(path) = &self.held_out_items else {
             let (seed, share) = (Seed::new(self.seed.seed), self.held_out);
             return Ok(Box::new(move |item| seed.with_bytes(item.as_bytes()).noise().uniform() < share));

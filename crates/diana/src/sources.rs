@@ -50,7 +50,17 @@ pub fn load_model(path: Option<&Path>) -> Result<Model, Error> {
 /// Reads the file `name`, or if there is none, the bundled lexicon of that name.
 pub fn load_lexicon(name: &Path) -> Result<Lexicon, Error> {
     let bundled = name.to_str().filter(|_| !name.is_file()).and_then(bundled::lexicon);
-    bundled.map_or_else(|| Lexicon::read(name), Ok)
+    match bundled {
+        Some(lexicon) => Ok(lexicon),
+        None if name.extension().is_none() && !name.exists() => {
+            Err(Error::new(name, "there is no such lexicon").remedy(format!(
+                "Name a file, or a bundled one: {} or {}.",
+                bundled::ENGLISH,
+                bundled::CMUDICT
+            )))
+        }
+        None => Lexicon::read(name),
+    }
 }
 
 pub fn load_frequencies(path: Option<&Path>) -> Result<Frequencies, Error> {
