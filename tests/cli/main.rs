@@ -12,5 +12,6 @@ mod recognize;
 mod report;
 mod safety;
 mod simulate;
+mod stored_models;
 mod usage;
 mod validate;
