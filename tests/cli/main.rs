@@ -4,6 +4,7 @@ mod diffusion;
 mod features;
 mod fit;
 mod harness;
+mod learning;
 mod model;
 mod other_programs;
 mod plot;

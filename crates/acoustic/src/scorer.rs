@@ -229,8 +229,9 @@ fn log_terms<S: Simd, const N: usize>(
         }
     }
     if N == 1 {
-        for gaussian in 0..GROUP {
-            sums[0][gaussian][0] = simd.add_f32s(sums[0][gaussian][0], sums[1][gaussian][0]);
+        let [linear, squares] = &mut sums;
+        for (sum, squares) in linear.iter_mut().zip(squares) {
+            sum[0] = simd.add_f32s(sum[0], squares[0]);
         }
     }
     sums[0]

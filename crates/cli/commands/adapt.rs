@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         learning::adapt_unsupervised(&model, &lesson)?
     } else {
         let (adapted, check) = learning::adapt(&model, &lesson)?;
-        console::note(&check);
+        console::note(check);
         if check.is_worse() {
             console::warn(
                 "accuracy fell, so the output is the input model unchanged. Check the labels with `diana validate`, and that there is one speaker.",

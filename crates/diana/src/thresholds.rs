@@ -5,7 +5,7 @@ use diana_decision::{Evidence, ParameterFile, Parameters, Reach, theta_lb_for, t
 use diana_decode::Decoder;
 use diana_features::FRAME_MS;
 use diana_lexicon::{Lexicon, WordId};
-use diana_train::{Fold, SpokenWord};
+use diana_train::{FEWEST_WORDS, Fold, SpokenWord};
 use rayon::prelude::*;
 
 use crate::listener::gather;
@@ -13,8 +13,6 @@ use crate::listener::gather;
 /// Listeners accept about this share of words, and answer this share before the word is over.
 const ACCEPTED: f64 = 0.92;
 const EARLY: f64 = 0.25;
-/// With fewer words, the 92nd percentile is just the worst of them.
-const FEWEST_WORDS: usize = 13;
 
 /// Decoded words, which may be pooled over the folds of a cross-validation.
 #[derive(Default)]

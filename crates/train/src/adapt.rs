@@ -4,16 +4,16 @@
 use diana_acoustic::Model;
 use diana_lexicon::WordId;
 
+use crate::Error;
 use crate::aligner::{Aligner, followed_by};
 use crate::dataset::{Dataset, Utterance, sample, total_frames};
 use crate::duration::discourage_extra_phones;
 use crate::estimate::Pass;
 use crate::held_out::{Fold, HeldOut};
-use crate::mmi::Mmi;
+use crate::mllr::transform_means;
+use crate::mmi::{Mmi, Schedule};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
-use crate::tying::{Limits, split_states};
-use crate::{Error, knob};
 
 pub struct Adaptation<'a> {
     pub model: &'a Model,
@@ -33,10 +33,13 @@ pub struct Adapted {
 
 /// More frames than this don't improve a single transform.
 const FRAMES_PER_TRANSFORM: usize = 60_000;
+/// The frames that MAP's prior is worth, for each Gaussian.
+const MAP_PRIOR_FRAMES: f64 = 4.0;
+const MAP_PASSES: usize = 2;
 
 impl Adaptation<'_> {
     pub fn supervised(&self) -> Result<Adapted, Error> {
-        let mut mmi = Mmi::new(self.data, self.vocabulary, self.progress);
+        let mut mmi = Mmi::new(Schedule::ADAPTATION, self.data, self.vocabulary, self.progress);
         let mut adapt = |utterances: &[&Utterance], label: &str| {
             let mut model = self.fit(utterances, label)?;
             if self.recipe == Recipe::Best {
@@ -46,7 +49,7 @@ impl Adaptation<'_> {
             Ok::<_, Error>(model)
         };
         let model = adapt(&self.data.utterances().iter().collect::<Vec<_>>(), "Adapting")?;
-        let parts = if knob("FOLDS", 1.0) > 0.0 { HeldOut::folds(self.data) } else { vec![] };
+        let parts = HeldOut::folds(self.data);
         let fold = |(index, held_out): (usize, &HeldOut)| {
             let (held, rest): (Vec<_>, Vec<_>) =
                 self.data.utterances().iter().partition(|utterance| held_out.contains(utterance));
@@ -58,46 +61,30 @@ impl Adaptation<'_> {
     /// The stages that maximise likelihood: fMLLR, MLLR and MAP.
     pub(crate) fn fit(&self, utterances: &[&Utterance], label: &str) -> Result<Model, Error> {
         let mut model = self.model.clone();
-        if let Some(canonical) = model.canonical.take().filter(|_| knob("CANONICAL", 1.0) > 0.0) {
+        if let Some(canonical) = model.canonical.take() {
             model.mixtures = canonical;
         }
-        let originals: Vec<_> =
-            utterances.iter().copied().filter(|utterance| !utterance.origin.perturbed).collect();
-        let few = sample(originals.iter().copied(), FRAMES_PER_TRANSFORM, 0);
         // A model without a feature transform stays without one, so that it can still be exported to HTK.
-        let has_transform = model.front_end.transform.is_some();
-        for _ in 0..if has_transform { knob("FMLLR", 3.0) as usize } else { 0 } {
+        let (fmllr_passes, mllr_passes) = if model.front_end.transform.is_some() { (3, 1) } else { (0, 2) };
+        let few = sample(utterances.iter().copied(), FRAMES_PER_TRANSFORM, 0);
+        for _ in 0..fmllr_passes {
             let transform = self.pass(&model, &few, label, "fMLLR", |pass| pass.fmllr())?;
             model.front_end = followed_by(&model.front_end, &transform);
         }
-        for _ in 0..if has_transform { knob("MLLR", 1.0) as usize } else { 2 } {
-            let statistics = self.pass(&model, &originals, label, "MLLR", |pass| pass.baum_welch())?;
-            self.progress.report(&format!("{label}, MLLR: {}", statistics.summary(&model)));
-            crate::mllr::transform_means(&mut model, &statistics);
+        let baum_welch = |model: &Model, stage: &str| {
+            let statistics = self.pass(model, utterances, label, stage, |pass| pass.baum_welch())?;
+            self.progress.report(&format!("{label}, {stage}: {}", statistics.summary(model)));
+            Ok::<_, Error>(statistics)
+        };
+        for _ in 0..mllr_passes {
+            let statistics = baum_welch(&model, "MLLR")?;
+            transform_means(&mut model, &statistics);
         }
-        if knob("REFINE", 0.0) > 0.0 {
-            let seen =
-                self.pass(&model, &originals, label, "tying", |pass| pass.triphones(&model.front_end))?;
-            let limits = Limits {
-                states: model.mixtures.len() + knob("REFINE", 0.0) as usize,
-                min_frames: knob("REFINE_MIN", 60.0),
-            };
-            let tied = split_states(&model.hmms, &seen, &model.variance_floor, limits);
-            model.mixtures =
-                tied.states.iter().map(|(origin, _)| model.mixtures[origin.index()].clone()).collect();
-            model.hmms = tied.hmms;
-        }
-        let mut prior = model.clone();
-        for round in 0..knob("MAPS", 2.0) as usize {
-            if round > 0 && has_transform && knob("AMLLT", 0.0) > 0.0 {
-                let rotation = self.pass(&model, &originals, label, "MLLT", |pass| pass.mllt())?;
-                crate::trainer::rotate(&mut model, &rotation);
-                crate::trainer::rotate(&mut prior, &rotation);
-            }
-            let mut statistics = self.pass(&model, utterances, label, "MAP", |pass| pass.baum_welch())?;
-            self.progress.report(&format!("{label}, MAP: {}", statistics.summary(&model)));
-            statistics.add_prior(&prior, knob("MAP", 8.0) * utterances.len() as f64 / originals.len() as f64);
-            statistics.update(&mut model, knob("AVARPRIOR", 0.0));
+        let prior = model.clone();
+        for _ in 0..MAP_PASSES {
+            let mut statistics = baum_welch(&model, "MAP")?;
+            statistics.add_prior(&prior, MAP_PRIOR_FRAMES);
+            statistics.update(&mut model, 0.0);
         }
         if self.recipe == Recipe::Best {
             discourage_extra_phones(&mut model);

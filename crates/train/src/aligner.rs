@@ -81,8 +81,7 @@ impl<'a> Aligner<'a> {
 impl Aligned {
     /// `None` if there are too few frames for the graph.
     pub fn new(scorer: &Scorer, graph: Graph, frames: Array2<f32>, paths: Paths) -> Option<Self> {
-        let beam =
-            if frames.nrows() <= SHORT_FRAMES { SHORT_BEAM } else { crate::knob("BEAM", BEAM.into()) as f32 };
+        let beam = if frames.nrows() <= SHORT_FRAMES { SHORT_BEAM } else { BEAM };
         let alignment = align(&graph, &mut OnDemand::new(scorer, frames.view(), 1), paths, beam)?;
         let visits = alignment.visits.iter();
         let visits = visits.map(|visit| StateVisit {

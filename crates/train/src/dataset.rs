@@ -39,7 +39,14 @@ pub struct Utterance {
 pub struct Origin {
     pub utterance: usize,
     pub speaker: usize,
-    pub perturbed: bool,
+    /// 0 as it was spoken, and then each copy in turn.
+    pub version: usize,
+}
+
+impl Utterance {
+    pub fn is_original(&self) -> bool {
+        self.origin.version == 0
+    }
 }
 
 impl<'a> Dataset<'a> {
@@ -96,7 +103,7 @@ impl<'a> Dataset<'a> {
 
     /// The utterances as they were spoken, without their perturbed copies.
     pub fn originals(&self) -> impl Iterator<Item = &Utterance> + Clone {
-        self.utterances.iter().filter(|utterance| !utterance.origin.perturbed)
+        self.utterances.iter().filter(|utterance| utterance.is_original())
     }
 
     pub fn speakers(&self) -> usize {
@@ -179,14 +186,19 @@ pub fn hmms_of(phones: &[PhoneId]) -> Vec<HmmId> {
     phones.iter().map(|phone| HmmId(phone.0)).collect()
 }
 
-/// About `frames` of the utterances, in an order that looks random but depends on `draw` alone.
+/// About `frames` of the utterances, in an order that looks random but depends on `draw` alone. No utterance
+/// comes in a second version before all have come in one.
 pub fn sample<'a>(
     utterances: impl IntoIterator<Item = &'a Utterance>,
     frames: usize,
     draw: usize,
 ) -> Vec<&'a Utterance> {
     let mut chosen: Vec<&Utterance> = utterances.into_iter().collect();
-    chosen.sort_by_cached_key(|utterance| scramble([draw, utterance.origin.utterance, utterance.speaker]));
+    let versions = chosen.iter().map(|utterance| utterance.origin.version + 1).max().unwrap_or(1);
+    chosen.sort_by_cached_key(|Utterance { origin, .. }| {
+        let luck = scramble([draw, origin.utterance]);
+        ((origin.version + (luck % versions as u64) as usize) % versions, luck)
+    });
     let mut total = 0;
     chosen.retain(|utterance| {
         total += utterance.frames;

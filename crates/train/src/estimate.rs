@@ -25,6 +25,9 @@ pub struct Pass<'a> {
 
 /// Lesser shares of a frame hardly move a transform, and each costs a full outer product.
 const MIN_SHARE_FOR_TRANSFORMS: f32 = 0.1;
+/// How hard each transform is pulled towards the identity.
+const MLLT_PRIOR_FRAMES: f64 = 200.0;
+const FMLLR_PRIOR_FRAMES: f64 = 100.0;
 
 impl Pass<'_> {
     pub fn baum_welch(&self) -> Result<Statistics, Error> {
@@ -82,7 +85,7 @@ impl Pass<'_> {
             let deviation = frame.iter().zip(mean).map(|(x, mean)| x - mean);
             regression.observe(deviation, std::iter::repeat(0.0), variance, share);
         })?;
-        let mut transform = regression.solve_with_jacobian(crate::knob("MLLT_PRIOR", 200.0));
+        let mut transform = regression.solve_with_jacobian(MLLT_PRIOR_FRAMES);
         transform.slice_mut(ndarray::s![.., -1]).fill(0.0);
         Ok(transform)
     }
@@ -92,7 +95,7 @@ impl Pass<'_> {
         let mut regression = self.regress(|regression, frame, mean, variance, share| {
             regression.observe(frame.iter().copied(), mean.iter().copied(), variance, share);
         })?;
-        Ok(regression.solve_with_jacobian(crate::knob("FMLLR_PRIOR", 100.0)))
+        Ok(regression.solve_with_jacobian(FMLLR_PRIOR_FRAMES))
     }
 
     /// Shows `observe` each frame of speech with the mean and variance of each Gaussian that shares it.
@@ -133,7 +136,7 @@ impl Pass<'_> {
         Ok(total)
     }
 
-    pub fn for_batches(
+    fn for_batches(
         &self,
         paths: Paths,
         observed: Option<&FrontEnd>,

@@ -9,7 +9,7 @@ use diana_lexicon::WordId;
 
 use crate::Error;
 use crate::aligner::Aligner;
-use crate::dataset::{Dataset, Utterance, sample, scramble};
+use crate::dataset::{Dataset, Utterance, sample, scramble, total_frames};
 use crate::progress::Quiet;
 use crate::tokens::{Token, tokens};
 
@@ -32,8 +32,10 @@ pub type SetDefaults<'a> = &'a (dyn Fn(&mut Model, Fold) + Sync);
 pub(crate) struct HeldOut(BTreeSet<usize>);
 
 /// Enough to place a threshold's 92% within about two points.
-pub(crate) const ENOUGH_WORDS: usize = 250;
-const MAX_FRAMES: usize = 100_000;
+const ENOUGH_WORDS: usize = 250;
+/// With fewer words, the 92nd percentile is just the worst of them.
+pub const FEWEST_WORDS: usize = 13;
+const MAX_FRAMES: usize = 80_000;
 /// With this many speakers, training can spare whole ones.
 const MANY_SPEAKERS: usize = 10;
 
@@ -48,7 +50,7 @@ impl Fold {
     /// those are most like words spoken alone.
     pub(crate) fn new(model: Model, data: &Dataset, held: &[&Utterance]) -> Result<Self, Error> {
         let originals =
-            sample(held.iter().copied().filter(|utterance| !utterance.origin.perturbed), MAX_FRAMES, 0);
+            sample(held.iter().copied().filter(|utterance| utterance.is_original()), MAX_FRAMES, 0);
         let mut tokens = tokens(&Aligner::new(&model, data, &[]), &originals, &Quiet)?;
         // Words that were spoken alone keep their random order.
         tokens.sort_by_key(|token| (token.utterance.words.len() > 1).then_some(Reverse(token.spoken.len())));
@@ -62,21 +64,33 @@ impl Fold {
 }
 
 impl HeldOut {
-    /// About a tenth of the speakers where there are many, so that thresholds suit a new voice. Otherwise a tenth
-    /// of the utterances.
+    /// Whole speakers where there are many, so that thresholds suit a new voice, and otherwise utterances. It takes
+    /// no more than the thresholds need, and nothing if it can't spare enough for them.
     pub fn for_training(data: &Dataset) -> Self {
         let speakers: BTreeSet<usize> = data.originals().map(|utterance| utterance.origin.speaker).collect();
         let by_speaker = speakers.len() >= MANY_SPEAKERS;
-        let mut groups = BTreeMap::<u64, Vec<usize>>::new();
-        for Utterance { origin, .. } in data.originals() {
-            let group = if by_speaker { origin.speaker } else { origin.utterance };
-            groups.entry(scramble([group])).or_default().push(origin.utterance);
+        let mut groups = BTreeMap::<u64, Vec<&Utterance>>::new();
+        for utterance in data.originals() {
+            let group = if by_speaker { utterance.origin.speaker } else { utterance.origin.utterance };
+            groups.entry(scramble([group])).or_default().push(utterance);
         }
-        let mut room = data.originals().count() / 10;
-        let fitting = groups
-            .into_values()
-            .filter(|group| room.checked_sub(group.len()).map(|left| room = left).is_some());
-        Self(fitting.flatten().collect())
+        let all_frames: usize = data.originals().map(|utterance| utterance.frames).sum();
+        let mut groups: Vec<_> = groups.into_values().collect();
+        // The speakers with least speech give the most voices for their cost.
+        groups.sort_by_key(|group| by_speaker.then(|| total_frames(group)));
+        let (mut held, mut frames) = (Vec::new(), 0);
+        for group in groups {
+            let enough = frames >= MAX_FRAMES || held.len() >= ENOUGH_WORDS;
+            frames += total_frames(&group);
+            if enough || frames > all_frames / 10 {
+                break;
+            }
+            held.extend(group);
+        }
+        if held.iter().map(|utterance| utterance.words.len()).sum::<usize>() < FEWEST_WORDS {
+            held.clear();
+        }
+        Self(held.iter().map(|utterance| utterance.origin.utterance).collect())
     }
 
     /// Disjoint parts of at most a fifth each, until they hold enough words between them.

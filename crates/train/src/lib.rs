@@ -1,4 +1,25 @@
 //! Corpora, Baum-Welch training, state tying and speaker adaptation.
+//!
+//! | stage | modules |
+//! | --- | --- |
+//! | data | [`corpus`] finds who says what; `loading` analyses it into a `dataset` |
+//! | E step | `aligner` gives state posteriors; `occupancy` shares them among Gaussians; `estimate` gathers statistics |
+//! | M steps | `baum_welch`, `splitting`, `tying`, `lda`, `transform` (MLLT, fMLLR), `mllr`, `mmi`, `duration` |
+//! | jobs | `trainer` runs a `recipe`; `adapt` and `unsupervised` fit a speaker; `forced` aligns |
+//!
+//! ```
+//! use diana_lexicon::Lexicon;
+//! use diana_train::corpus::Corpus;
+//! use diana_train::{Copies, Dataset, Quiet, Recipe, Training};
+//!
+//! let lexicon = Lexicon::from_pairs([("star", "S T AA R")]).for_training(false);
+//! let corpus = Corpus::find(&["../../corpora/demo/words/star.flac".into()], &lexicon, &Default::default());
+//! let (data, _) = Dataset::load(&corpus, &lexicon, Recipe::Paper.front_end(16_000), Copies::None, &Quiet)?;
+//! let (recipe, set_defaults) = (Recipe::Paper, &|_: &mut _, _| ());
+//! let training = Training { recipe, data: &data, vocabulary: &[], set_defaults, checkpoint: None, progress: &Quiet };
+//! assert_eq!(training.run()?.hmms.phone_names(), ["AA", "R", "S", "T"]);
+//! # Ok::<(), diana_train::Error>(())
+//! ```
 
 mod adapt;
 mod aligner;
@@ -32,7 +53,7 @@ pub use adapt::{Adaptation, Adapted};
 pub use checkpoint::Checkpoint;
 pub use dataset::Dataset;
 pub use forced::{AlignedRecording, ForcedAligner};
-pub use held_out::{Fold, SetDefaults, SpokenWord};
+pub use held_out::{FEWEST_WORDS, Fold, SetDefaults, SpokenWord};
 pub use loading::Copies;
 pub use progress::{Progress, Quiet};
 pub use recipe::Recipe;
@@ -50,10 +71,4 @@ pub enum Error {
     PhoneSet(String),
     #[error("the recordings gave no usable model: {0}. Check them with `diana validate`, or add more")]
     Degenerate(String),
-}
-
-pub static HOOK: std::sync::OnceLock<Box<dyn Fn(&diana_acoustic::Model) + Send + Sync>> =
-    std::sync::OnceLock::new();
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(format!("K_{name}")).map_or(default, |value| value.parse().unwrap())
 }

@@ -6,10 +6,10 @@ use diana_lexicon::Lexicon;
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::corpus::{self, Corpus, Recording, Unusable};
 use crate::dataset::{Dataset, Origin, scramble};
 use crate::progress::Progress;
-use crate::{Error, knob};
 
 /// The perturbed copies that go with each utterance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +17,12 @@ pub enum Copies {
     None,
     /// Other vocal tracts, slower speech and other microphones: words spoken alone by an unknown voice.
     OtherVoices,
-    /// The same voice, a little slower and faster.
-    SameVoice,
 }
 
+/// Per copy, the warps of the spectrum and the tempo. Slower copies than these, or added noise, cost accuracy.
+const OTHER_VOICES: [([f64; 3], f64); 2] = [([1.055, 1.11, 1.165], 0.9), ([0.945, 0.89, 0.835], 0.8)];
+/// The most that a copy's microphone shifts a cepstrum.
+const MICROPHONE_SHIFT: f32 = 2.0;
 /// Enough for every thread to have work, and few enough to hold in memory.
 const RECORDINGS_AT_ONCE: usize = 128;
 /// Long recordings come fewer at a time, so that no more speech than this is in memory.
@@ -56,8 +58,7 @@ impl<'a> Dataset<'a> {
                 };
                 let words: Vec<_> = utterance.words.iter().map(|word| lexicon.find(word)).collect();
                 for (version, statics) in versions.iter().enumerate() {
-                    let origin =
-                        Origin { utterance: loaded, speaker: utterance.speaker, perturbed: version > 0 };
+                    let origin = Origin { utterance: loaded, speaker: utterance.speaker, version };
                     let speaker = utterance.speaker * versions.len() + version;
                     statics
                         .as_ref()
@@ -75,36 +76,17 @@ impl<'a> Dataset<'a> {
 struct Analyser {
     plain: Extractor,
     /// Per copy, the perturbations among which each speaker is given one.
-    copies: Vec<Vec<Extractor>>,
-    /// The most that a copy's microphone shifts a cepstrum.
-    channel: f32,
+    copies: Vec<[Extractor; 3]>,
     cepstra: usize,
 }
 
 impl Analyser {
     fn new(front_end: &FrontEnd, copies: Copies) -> Self {
-        let choices = |warps: &[f64], tempo: f64| {
-            warps.iter().map(|&warp| Extractor::perturbed(front_end, Perturbation { warp, tempo })).collect()
+        let choices = |&(warps, tempo): &([f64; 3], f64)| {
+            warps.map(|warp| Extractor::perturbed(front_end, Perturbation { warp, tempo }))
         };
-        let w = knob("WARP", 0.04);
-        let (copies, channel) = match copies {
-            Copies::None => (vec![], 0.0),
-            Copies::OtherVoices => (
-                vec![
-                    choices(&[1.0 + w, 1.0 + 2.0 * w, 1.0 + 3.0 * w], knob("TEMPO1", 0.8)),
-                    choices(&[1.0 - w, 1.0 - 2.0 * w, 1.0 - 3.0 * w], knob("TEMPO2", 0.7)),
-                ],
-                knob("CHANNEL", 4.0) as f32,
-            ),
-            Copies::SameVoice => (
-                vec![
-                    choices(&[1.0 + knob("AWARP", 0.015)], knob("ATEMPO", 0.9)),
-                    choices(&[1.0 - knob("AWARP", 0.015)], 1.0 / knob("ATEMPO", 0.9)),
-                ],
-                0.0,
-            ),
-        };
-        Self { plain: Extractor::new(front_end), copies, channel, cepstra: front_end.cepstra }
+        let copies = OTHER_VOICES.iter().filter(|_| copies == Copies::OtherVoices).map(choices).collect();
+        Self { plain: Extractor::new(front_end), copies, cepstra: front_end.cepstra }
     }
 
     fn recording<'r>(
@@ -133,7 +115,7 @@ impl Analyser {
             // A linear filter adds a constant to each cepstrum.
             for cepstrum in 0..self.cepstra {
                 let mut column = statics.column_mut(cepstrum);
-                column += self.channel * (2.0 * draw(1 + cepstrum) as f32 / u64::MAX as f32 - 1.0);
+                column += MICROPHONE_SHIFT * (2.0 * draw(1 + cepstrum) as f32 / u64::MAX as f32 - 1.0);
             }
             Some(statics)
         });

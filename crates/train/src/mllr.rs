@@ -10,6 +10,9 @@ use crate::baum_welch::Statistics;
 use crate::estimate::speech_states;
 use crate::transform::{Regression, apply, identity};
 
+const SHARED_PRIOR_FRAMES: f64 = 200.0;
+const PHONE_PRIOR_FRAMES: f64 = 500.0;
+
 pub fn transform_means(model: &mut Model, statistics: &Statistics) {
     let dimension = model.front_end.dimension();
     let classes = classes(model);
@@ -40,11 +43,9 @@ pub fn transform_means(model: &mut Model, statistics: &Statistics) {
         .zip(&classes)
         .filter(|(_, class)| is_speech(class))
         .for_each(|(part, _)| shared.add(part));
-    let (unchanged, shared) =
-        (identity(dimension), shared.solve(&identity(dimension), crate::knob("MLLR_SHARED", 200.0)));
+    let (unchanged, shared) = (identity(dimension), shared.solve(&identity(dimension), SHARED_PRIOR_FRAMES));
     let solve = |(regression, class): (&mut Regression, &Vec<StateId>)| {
-        regression
-            .solve(if is_speech(class) { &shared } else { &unchanged }, crate::knob("MLLR_CLASS", 500.0))
+        regression.solve(if is_speech(class) { &shared } else { &unchanged }, PHONE_PRIOR_FRAMES)
     };
     let transforms: Vec<_> = regressions.par_iter_mut().zip(&classes).map(solve).collect();
     for (class, transform) in classes.iter().zip(&transforms) {

@@ -11,6 +11,7 @@ use diana_decode::{Decoder, Paths, align};
 use diana_lexicon::WordId;
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::aligner::{Aligner, OnDemand, in_batches};
 use crate::baum_welch::{Statistics, add_frames, set_gaussian};
 use crate::dataset::{Dataset, Utterance, hmms_of, total_frames};
@@ -18,9 +19,31 @@ use crate::moments::Moments;
 use crate::occupancy::{Occupancy, StateVisit};
 use crate::progress::Progress;
 use crate::tokens::{Token, tokens};
-use crate::{Error, knob};
+
+/// How far training goes. A few hours of speech are soon learned by heart, so it must stop early.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    updates: usize,
+    /// Multiplies log-likelihoods. The smaller it is, the more words that are already recognised still count.
+    scale: f64,
+    /// What a rival gains for each frame that it gives to another phone.
+    boost: f64,
+    /// A Gaussian's inertia in an update: this many times its rivals' frames, plus `prior_frames`.
+    damping: f64,
+    prior_frames: f64,
+}
+
+impl Schedule {
+    pub const TRAINING: Self = Self { updates: 2, scale: 0.02, boost: 0.1, damping: 3.0, prior_frames: 50.0 };
+    pub const ADAPTATION: Self =
+        Self { updates: 4, scale: 0.015, boost: 0.12, damping: 2.0, prior_frames: 15.0 };
+}
+
+const RIVALS: usize = 12;
+const TOKENS_PER_WORD: usize = 12;
 
 pub struct Mmi<'a> {
+    schedule: Schedule,
     data: &'a Dataset<'a>,
     vocabulary: &'a [WordId],
     progress: &'a dyn Progress,
@@ -30,32 +53,30 @@ pub struct Mmi<'a> {
 }
 
 impl<'a> Mmi<'a> {
-    pub fn new(data: &'a Dataset<'a>, vocabulary: &'a [WordId], progress: &'a dyn Progress) -> Self {
-        Self { data, vocabulary, progress, rivals: BTreeMap::new() }
+    pub fn new(
+        schedule: Schedule,
+        data: &'a Dataset<'a>,
+        vocabulary: &'a [WordId],
+        progress: &'a dyn Progress,
+    ) -> Self {
+        Self { schedule, data, vocabulary, progress, rivals: BTreeMap::new() }
     }
 
     pub fn train(&mut self, model: &mut Model, utterances: &[&Utterance], label: &str) -> Result<(), Error> {
-        if knob("MMI", 4.0) == 0.0 {
-            return Ok(());
-        }
         self.progress.begin(&format!("{label}, finding words"), total_frames(utterances));
         let mut tokens = tokens(&Aligner::new(model, self.data, &[]), utterances, self.progress)?;
         // The slowest tokens of a word are the clearest, and frequent words must not outweigh the rest.
         tokens.sort_by_key(|token| (token.word, std::cmp::Reverse(token.spoken.len())));
         let by_word = || tokens.chunk_by(|a, b| a.word == b.word);
         self.find_rivals(model, by_word().map(|tokens| &tokens[0]), label)?;
-        let tokens: Vec<&Token> =
-            by_word().flat_map(|tokens| tokens.iter().take(knob("TOKENS", 8.0) as usize)).collect();
-        for _ in 0..if tokens.is_empty() { 0 } else { knob("MMI", 4.0) as usize } {
+        let tokens: Vec<&Token> = by_word().flat_map(|tokens| tokens.iter().take(TOKENS_PER_WORD)).collect();
+        for _ in 0..if tokens.is_empty() { 0 } else { self.schedule.updates } {
             self.progress.begin(&format!("{label}, MMI"), tokens.len());
             let objective = self.update(model, &tokens)?;
             self.progress.report(&format!(
                 "{label}, MMI: log posterior {objective:.3} per word ({} words)",
                 tokens.len()
             ));
-            if let Some(hook) = crate::HOOK.get() {
-                hook(model)
-            }
         }
         Ok(())
     }
@@ -73,7 +94,7 @@ impl<'a> Mmi<'a> {
         let find = |token: &Token| {
             let scores =
                 scorer.score(&self.data.features(&model.front_end, token.utterance, token.spoken.clone())?);
-            let best = decoder.search(&scores).n_best(knob("RIVALS", 12.0) as usize, 0.0);
+            let best = decoder.search(&scores).n_best(RIVALS, 0.0);
             let own = self.data.pronunciations(token.word);
             let rivals = best.iter().map(|rival| hmms_of(lexicon.phones(rival.pronunciation)));
             let mut rivals: Vec<_> = rivals.filter(|rival| !own.contains(rival)).collect();
@@ -94,22 +115,27 @@ impl<'a> Mmi<'a> {
             (Statistics::zeros(model).gaussians, Statistics::zeros(model).gaussians);
         let mut objective = 0.0;
         for batch in in_batches(tokens, |token| token.in_context.len()) {
-            let judged = batch
-                .par_iter()
-                .map(|token| judge(model, &scorer, self.data, token, &self.rivals[&token.word]));
+            let judged = batch.par_iter().map(|token| {
+                judge(self.schedule, model, &scorer, self.data, token, &self.rivals[&token.word])
+            });
             let judged: Vec<Judged> = judged.filter_map(Result::transpose).collect::<Result<_, _>>()?;
             add_frames(&mut wanted, &scorer, judged.iter().map(|judged| &judged.wanted));
             add_frames(&mut unwanted, &scorer, judged.iter().map(|judged| &judged.unwanted));
             objective += judged.iter().map(|judged| judged.log_posterior).sum::<f64>();
             self.progress.advance(batch.len());
         }
-        extended_baum_welch(model, wanted, unwanted);
+        extended_baum_welch(self.schedule, model, wanted, unwanted);
         Ok(objective / tokens.len() as f64)
     }
 }
 
-fn extended_baum_welch(model: &mut Model, wanted: Vec<Vec<Moments>>, unwanted: Vec<Vec<Moments>>) {
-    let (floor, damping, prior) = (&model.variance_floor, knob("E", 2.0), knob("TAU", 20.0));
+fn extended_baum_welch(
+    schedule: Schedule,
+    model: &mut Model,
+    wanted: Vec<Vec<Moments>>,
+    unwanted: Vec<Vec<Moments>>,
+) {
+    let floor = &model.variance_floor;
     model.mixtures.par_iter_mut().zip(wanted).zip(unwanted).for_each(|((mixture, wanted), unwanted)| {
         for (gaussian, (mut difference, unwanted)) in wanted.into_iter().zip(unwanted).enumerate() {
             if difference.count + unwanted.count == 0.0 {
@@ -121,7 +147,7 @@ fn extended_baum_welch(model: &mut Model, wanted: Vec<Vec<Moments>>, unwanted: V
             let steady = |moments: &Moments| {
                 moments.variance().zip(variance).all(|(new, &old)| new > 0.5 * f64::from(old))
             };
-            let mut inertia = damping * unwanted.count + prior;
+            let mut inertia = schedule.damping * unwanted.count + schedule.prior_frames;
             difference.add_gaussian(mean, variance, inertia);
             while !steady(&difference) && inertia.is_finite() {
                 difference.add_gaussian(mean, variance, inertia / 2.0);
@@ -140,6 +166,7 @@ struct Judged {
 
 /// Frames on which the right word and a rival agree cancel, and so are in neither occupancy.
 fn judge(
+    schedule: Schedule,
     model: &Model,
     scorer: &Scorer,
     data: &Dataset,
@@ -159,7 +186,7 @@ fn judge(
         Some((alignment.log_likelihood, path))
     };
     let Some((own_score, own_path)) = best_path(data.pronunciations(token.word)) else { return Ok(None) };
-    let (scale, boost) = (knob("KAPPA", 0.03), knob("BOOST", 0.1));
+    let Schedule { scale, boost, .. } = schedule;
     let contenders = rivals.iter().filter_map(|rival| best_path(vec![rival.clone()]));
     let with_odds = contenders.map(|(score, path)| {
         let errors = path.iter().zip(&own_path).filter(|(theirs, own)| theirs.0 != own.0).count();

@@ -4,7 +4,6 @@
 
 use diana_features::{Context, FrontEnd, Normalisation};
 
-use crate::knob;
 use crate::loading::Copies;
 use crate::splitting::Size;
 
@@ -38,16 +37,24 @@ pub(crate) enum Action {
         dimension: usize,
     },
     Mllt,
+    /// Trains the mixtures to tell words apart, and keeps them as they were for speaker-adaptive training.
+    Discriminate,
     /// Sets the default thresholds on the held-out utterances, which then join the rest.
     SetDefaults,
     /// Estimates each speaker's fMLLR transform. From the first such step, training works on the canonical mixtures.
     NormaliseSpeakers,
-    /// Returns to the speaker-independent mixtures, and trains them to tell words apart.
-    Discriminate,
 }
 
 const ALL: usize = usize::MAX;
 const THOUSAND: usize = 1_000;
+
+/// A model's best size grows about as the root of its data: 2,000 states for five hours.
+const STATES_PER_ROOT_FRAME: f64 = 1.45;
+const MAX_STATES: usize = 4_000;
+const GAUSSIANS_PER_STATE: f64 = 5.4;
+/// LDA sees 110 ms. Of the sizes tried, these recognised best, both before and after adaptation.
+const SPLICE: Context = Context::Splice { each_side: 5 };
+const LDA_DIMENSION: usize = 52;
 
 impl Recipe {
     pub fn name(self) -> &'static str {
@@ -72,18 +79,9 @@ impl Recipe {
             // A short word's mean is mostly the word, so only the level is taken out. The edges of the band are
             // left out because that is where microphones and resamplers differ most.
             Self::Best => FrontEnd {
-                normalisation: if knob("MEAN", 0.0) > 0.0 {
-                    Normalisation::Mean
-                } else {
-                    Normalisation::Level
-                },
-                conditioning: Some(diana_features::Conditioning { floor_db: knob("FLOOR", 60.0) as f32 }),
-                low_hz: knob("LOW", 80.0),
+                normalisation: Normalisation::Level,
+                low_hz: 80.0,
                 high_hz: 0.95 * paper.high_hz,
-                channels: knob("CHANNELS", 26.0) as usize,
-                cepstra: knob("CEPSTRA", 12.0) as usize,
-                power: knob("POWER", 0.0) > 0.0,
-                window_ms: knob("WINDOW", 25.0),
                 ..paper
             },
         }
@@ -115,36 +113,32 @@ impl Recipe {
             add(1, per_state(gaussians), 200 * THOUSAND);
             add(1, stay, 200 * THOUSAND);
         }
-        // A model's best size grows about as the root of its data: 2,000 states for five hours.
-        let states = ((knob("STATES", 1.45) * (frames as f64).sqrt()) as usize).min(4_000);
-        let gaussians = (knob("GAUSSIANS", 7.0) * states as f64) as usize;
+        let states = ((STATES_PER_ROOT_FRAME * (frames as f64).sqrt()) as usize).min(MAX_STATES);
+        let gaussians = (GAUSSIANS_PER_STATE * states as f64) as usize;
         add(1, Action::Tie { states: states / 3 }, 400 * THOUSAND);
         add(1, per_state(2), 400 * THOUSAND);
         add(1, per_state(4), 400 * THOUSAND);
         add(2, stay, 400 * THOUSAND);
-        let context = Context::Splice { each_side: knob("SPLICE", 4.0) as usize };
-        let large = (knob("LARGE", 1.0) * frames as f64) as usize;
-        add(1, Action::ProjectAndTie { states, context, dimension: knob("DIM", 40.0) as usize }, large);
+        add(1, Action::ProjectAndTie { states, context: SPLICE, dimension: LDA_DIMENSION }, frames);
         for size in [2 * states, 4 * states] {
             add(1, Action::Mllt, 150 * THOUSAND);
-            add(1, total(size), large / 2);
-            add(1, stay, large / 2);
+            add(1, total(size), frames / 2);
+            add(1, stay, frames / 2);
         }
         add(1, Action::Mllt, 150 * THOUSAND);
-        add(1, total(gaussians), large);
-        add(1, stay, large);
+        add(1, total(gaussians), frames);
+        add(1, stay, frames);
         add(1, Action::Mllt, 150 * THOUSAND);
-        add(1, stay, large);
-        add(1, Action::SetDefaults, 0);
+        add(1, stay, frames);
         add(1, stay, ALL);
-        if knob("SAT", 1.0) > 0.0 {
-            for _ in 0..2 {
-                add(1, Action::NormaliseSpeakers, 6 * THOUSAND);
-                add(1, stay, large);
-            }
-            add(1, stay, ALL);
-        }
         add(1, Action::Discriminate, 8_000 * THOUSAND);
+        add(1, Action::SetDefaults, 0);
+        for _ in 0..2 {
+            // This step's frames are per speaker.
+            add(1, Action::NormaliseSpeakers, 6 * THOUSAND);
+            add(1, stay, frames);
+        }
+        add(1, stay, ALL);
         steps
     }
 }

@@ -13,13 +13,13 @@ use crate::duration::discourage_extra_phones;
 use crate::estimate::Pass;
 use crate::flat_start::{flat_start, single_gaussian, variance_floor};
 use crate::held_out::{Fold, HeldOut, SetDefaults};
-use crate::mmi::Mmi;
+use crate::mmi::{Mmi, Schedule};
 use crate::moments::Moments;
 use crate::progress::Progress;
 use crate::recipe::{Action, Recipe, Step};
 use crate::splitting::grow;
 use crate::transform::{Affine, apply, compose};
-use crate::tying::{Limits, split_states, untie};
+use crate::tying::{Limits, tie_states};
 
 pub struct Training<'a> {
     pub recipe: Recipe,
@@ -33,6 +33,7 @@ pub struct Training<'a> {
 }
 
 const FLAT_START_FRAMES: usize = 200_000;
+const VARIANCE_PRIOR_FRAMES: f64 = 20.0;
 const LDA_FRAMES: usize = 500_000;
 const MIN_FRAMES_PER_STATE: f64 = 100.0;
 
@@ -71,6 +72,7 @@ impl Training<'_> {
             self.checkpoint.map(|checkpoint| checkpoint.save(&inputs, &stage)).transpose()?;
         }
         let mut model = stage.model;
+        swap_canonical(&mut model);
         model.phone_bigram = Some(crate::bigram::phone_bigram(self.data));
         model.validate().map_err(Error::Degenerate)?;
         Ok(model)
@@ -85,6 +87,9 @@ impl Training<'_> {
         held: Vec<&Utterance>,
         label: &str,
     ) -> Result<String, Error> {
+        if matches!(step.action, Action::NormaliseSpeakers) && stage.speaker_transforms.is_empty() {
+            swap_canonical(&mut stage.model);
+        }
         let utterances = sample(pool.iter().copied(), step.frames, stage.steps_done);
         let aligner = Aligner::new(&stage.model, self.data, &stage.speaker_transforms);
         let pass = Pass { aligner: &aligner, utterances: &utterances, progress: self.progress };
@@ -95,7 +100,7 @@ impl Training<'_> {
                 let summary = statistics.summary(&stage.model);
                 statistics.update(
                     &mut stage.model,
-                    if self.recipe == Recipe::Paper { 0.0 } else { crate::knob("VARPRIOR", 20.0) },
+                    if self.recipe == Recipe::Paper { 0.0 } else { VARIANCE_PRIOR_FRAMES },
                 );
                 size.inspect(|&size| grow(&mut stage.model, &statistics.state_counts(), size));
                 if self.recipe == Recipe::Best && stage.model.front_end.transform.is_some() {
@@ -142,14 +147,11 @@ impl Training<'_> {
                 };
                 stage.speaker_transforms =
                     by_speaker.par_iter().enumerate().map(refine).collect::<Result<_, Error>>()?;
-                stage.model.canonical.get_or_insert_with(|| stage.model.mixtures.clone());
                 "fMLLR for each speaker".to_owned()
             }
             Action::Discriminate => {
-                if let Some(independent) = &mut stage.model.canonical {
-                    std::mem::swap(independent, &mut stage.model.mixtures);
-                }
-                Mmi::new(self.data, self.vocabulary, self.progress).train(
+                stage.model.canonical = Some(stage.model.mixtures.clone());
+                Mmi::new(Schedule::TRAINING, self.data, self.vocabulary, self.progress).train(
                     &mut stage.model,
                     &utterances,
                     label,
@@ -160,25 +162,32 @@ impl Training<'_> {
     }
 }
 
+/// Passes work on `mixtures`, so the canonical ones take that place during speaker-adaptive training.
+fn swap_canonical(model: &mut Model) {
+    if let Some(canonical) = &mut model.canonical {
+        std::mem::swap(canonical, &mut model.mixtures);
+    }
+}
+
 /// Moves features and means together, so that only the shape of the covariances changes.
-pub(crate) fn rotate(model: &mut Model, rotation: &Affine) {
+fn rotate(model: &mut Model, rotation: &Affine) {
     model.front_end = followed_by(&model.front_end, rotation);
     model.mixtures.par_iter_mut().for_each(|Mixture { means, .. }| *means = apply(rotation, means.view()));
 }
 
 /// A model for `front_end` with newly tied states of one Gaussian, from the pass's alignments.
-pub(crate) fn retie(pass: &Pass, front_end: FrontEnd, states: usize) -> Result<Model, Error> {
+fn retie(pass: &Pass, front_end: FrontEnd, states: usize) -> Result<Model, Error> {
     let seen = pass.triphones(&front_end)?;
     let all = Moments::pooled(front_end.dimension(), seen.values());
     let floor = variance_floor(&all);
-    let tied = split_states(
-        &untie(&pass.aligner.model.hmms),
+    let tied = tie_states(
+        &pass.aligner.model.hmms,
         &seen,
         &floor,
-        Limits { states, min_frames: crate::knob("MINFRAMES", MIN_FRAMES_PER_STATE) },
+        Limits { states, min_frames: MIN_FRAMES_PER_STATE },
     );
     // A phone with next to no frames keeps a Gaussian as broad as the data, and can still be adapted.
-    let gaussian = |(_, moments): &(_, Moments)| {
+    let gaussian = |moments: &Moments| {
         let mut smoothed = moments.clone();
         smoothed.add(&all, all.count.recip());
         single_gaussian(&smoothed, &floor)

@@ -25,8 +25,8 @@ pub type TriphoneMoments = BTreeMap<Triphone, Moments>;
 
 pub struct Tied {
     pub hmms: HmmSet,
-    /// Per new state: the state that it was split from, and the frames that it has.
-    pub states: Vec<(StateId, Moments)>,
+    /// The frames of each tied state.
+    pub states: Vec<Moments>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,6 @@ pub struct Limits {
 
 /// A state, as the triphones seen in it.
 struct Leaf<'a> {
-    origin: StateId,
     members: Vec<(&'a Triphone, &'a Moments)>,
     best_split: Option<Split>,
 }
@@ -52,12 +51,13 @@ struct Split {
 /// Which contexts answer yes.
 type Question = Vec<bool>;
 
-/// Splits the states of `hmms`, whether monophones or already tied, until a limit is reached.
-pub fn split_states(hmms: &HmmSet, seen: &TriphoneMoments, floor: &[f32], limits: Limits) -> Tied {
+/// Starts from the monophones of `hmms`, and splits their states until a limit is reached.
+pub fn tie_states(hmms: &HmmSet, seen: &TriphoneMoments, floor: &[f32], limits: Limits) -> Tied {
+    let hmms = &untie(hmms);
     let questions = find_questions(hmms, seen, floor);
-    let new_leaf = |origin, members: Vec<_>| {
+    let new_leaf = |members: Vec<_>| {
         let best_split = best_split(hmms, &members, &questions, floor, limits.min_frames);
-        Leaf { origin, members, best_split }
+        Leaf { members, best_split }
     };
     let mut members = vec![Vec::new(); hmms.state_count()];
     for (triphone, moments) in seen {
@@ -65,9 +65,7 @@ pub fn split_states(hmms: &HmmSet, seen: &TriphoneMoments, floor: &[f32], limits
         members[hmms[triphone.hmm].states[triphone.position].state(left, right).index()]
             .push((triphone, moments));
     }
-    let leaves =
-        members.into_par_iter().enumerate().map(|(state, members)| new_leaf(StateId(state as u32), members));
-    let mut leaves: Vec<Leaf> = leaves.collect();
+    let mut leaves: Vec<Leaf> = members.into_par_iter().map(new_leaf).collect();
 
     let contexts = hmms.phones().len() + 1;
     let mut tied: Vec<Hmm> = hmms.all().to_vec();
@@ -75,7 +73,7 @@ pub fn split_states(hmms: &HmmSet, seen: &TriphoneMoments, floor: &[f32], limits
         let splits = leaves.iter().enumerate().filter_map(|(state, leaf)| Some((state, leaf.best_split?)));
         let Some((state, split)) = splits.max_by(|a, b| a.1.gain.total_cmp(&b.1.gain)) else { break };
         let answers = &questions[split.question];
-        let (origin, members) = (leaves[state].origin, std::mem::take(&mut leaves[state].members));
+        let members = std::mem::take(&mut leaves[state].members);
         let tying = &mut tied[members[0].0.hmm.index()].states[members[0].0.position];
         *tying = Tying::ByContext(Array2::from_shape_fn((contexts, contexts), |(left, right)| {
             let old = tying.state(Context(left as u16), Context(right as u16));
@@ -88,19 +86,19 @@ pub fn split_states(hmms: &HmmSet, seen: &TriphoneMoments, floor: &[f32], limits
         let (yes, no) = members
             .into_iter()
             .partition(|(triphone, _)| answers[usize::from(triphone.neighbours[split.side].0)]);
-        let (yes, no) = rayon::join(|| new_leaf(origin, yes), || new_leaf(origin, no));
+        let (yes, no) = rayon::join(|| new_leaf(yes), || new_leaf(no));
         leaves[state] = no;
         leaves.push(yes);
     }
     let frames = |leaf: &Leaf| Moments::pooled(floor.len(), leaf.members.iter().map(|member| member.1));
     Tied {
         hmms: HmmSet::new(tied).expect("only phones are split"),
-        states: leaves.iter().map(|leaf| (leaf.origin, frames(leaf))).collect(),
+        states: leaves.iter().map(frames).collect(),
     }
 }
 
 /// The same HMMs with one state per position.
-pub fn untie(hmms: &HmmSet) -> HmmSet {
+fn untie(hmms: &HmmSet) -> HmmSet {
     let mut renumbered = BTreeMap::new();
     let mut monophones = hmms.all().to_vec();
     for tying in monophones.iter_mut().flat_map(|hmm| &mut hmm.states) {
@@ -119,9 +117,8 @@ fn best_split(
 ) -> Option<Split> {
     let first = members.first()?.0;
     let hmm = &hmms[first.hmm];
-    let shared = members.iter().any(|(other, _)| (other.hmm, other.position) != (first.hmm, first.position));
     let all = Moments::pooled(floor.len(), members.iter().map(|member| member.1));
-    if hmm.role != Role::Phone || shared || all.count < 2.0 * min_frames {
+    if hmm.role != Role::Phone || all.count < 2.0 * min_frames {
         return None;
     }
     let may_ask = [first.position + 1 < hmm.states.len(), first.position > 0];
@@ -240,10 +237,11 @@ mod tests {
                 moments,
             );
         }
-        let tied = split_states(&hmms, &seen, &[0.01], Limits { states: 19, min_frames: 50.0 });
+        let tied = tie_states(&hmms, &seen, &[0.01], Limits { states: 19, min_frames: 50.0 });
         let last_state_before = |right| tied.hmms[HmmId(4)].states[2].state(Context(5), Context(right));
-        assert_eq!([0, 1, 2, 3, 5].map(|right| last_state_before(right).0), [14, 14, 18, 18, 14]);
-        assert_eq!(tied.states[18].0, StateId(14));
+        let [a, b, c, d] = [0, 1, 2, 3].map(last_state_before);
+        assert!(a == b && b != c && c == d);
+        assert_eq!(tied.states[c.index()].mean().next(), Some(35.0));
         assert_eq!(untie(&tied.hmms), hmms);
     }
 }

@@ -7,12 +7,13 @@ use diana_acoustic::{Model, Scorer};
 use diana_decode::Decoder;
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::adapt::Adaptation;
 use crate::dataset::{Utterance, sample, total_frames};
-use crate::{Error, knob};
 
 /// The frames recognised in each round. The first rounds only have to find the speaker's transform.
 const ROUNDS: [usize; 4] = [20_000, 50_000, 150_000, 1_200_000];
+const KEPT_SHARE: f64 = 0.7;
 
 impl Adaptation<'_> {
     pub fn unsupervised(&self) -> Result<Model, Error> {
@@ -41,7 +42,7 @@ impl Adaptation<'_> {
                 .filter_map(Result::transpose)
                 .collect::<Result<_, Error>>()?;
             heard.sort_by(|a, b| a.0.total_cmp(&b.0));
-            heard.truncate((knob("KEEP", 0.7) * heard.len() as f64).ceil() as usize);
+            heard.truncate((KEPT_SHARE * heard.len() as f64).ceil() as usize);
             model = self.fit(&heard.iter().map(|(_, labelled)| labelled).collect::<Vec<_>>(), &label)?;
         }
         model.validate().map_err(Error::Degenerate)?;
