@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
-use diana::Listener;
+use diana::{BayesianListener, Listener};
 use diana_decision::{Axis, ParameterFile, Parameters};
 use diana_formats::Error;
 use diana_lexicon::CompetitorSet;
 use serde::Serialize;
 
+use crate::bayes_options::BayesOptions;
 use crate::console;
 
 /// How the decision is made, apart from the numbers that `fit` can vary.
@@ -154,6 +155,20 @@ pub struct DecisionOptions {
 }
 
 impl DecisionOptions {
+    /// For a command that draws: the Bayesian listener if it was chosen, and DIANA's parameters, which are then the
+    /// model's defaults and choose the words to show.
+    pub fn with_rule<'a>(
+        &self,
+        rule: &BayesOptions,
+        listener: &'a Listener,
+        others: &[(&str, bool, bool)],
+    ) -> Result<(Parameters, Option<BayesianListener<'a>>)> {
+        match rule.listener(listener, &self.setup, &self.numbers.given(), others)? {
+            Some(bayes) => Ok((listener.default_parameters().map_err(|fault| anyhow!(fault))?, Some(bayes))),
+            None => Ok((self.parameters(listener)?, None)),
+        }
+    }
+
     pub fn parameters(&self, listener: &Listener) -> Result<Parameters> {
         let (mut parameters, given) = (self.setup.parameters(listener)?, self.numbers.given());
         given.iter().for_each(|&(axis, value)| axis.set(&mut parameters, value));

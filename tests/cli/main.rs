@@ -1,5 +1,6 @@
 //! End-to-end tests that run the real binary, one module per command.
 
+mod bayes;
 mod diffusion;
 mod features;
 mod fit;

@@ -71,7 +71,7 @@ pub struct Args {
     #[command(flatten)]
     bayes: BayesOptions,
 
-    /// The most settings that a fit of the Bayesian listener tries [default: 1200]
+    /// The most settings that a fit of the Bayesian listener tries [default: 300]
     #[arg(long, value_name = "N", help_heading = "Decision rule", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     evaluations: Option<u32>,
 

@@ -8,6 +8,7 @@ use diana_decision::Reach;
 use diana_report::{FigureFile, TimeCourse};
 
 use super::recognize::find_word;
+use crate::bayes_options::BayesOptions;
 use crate::console::{Failures, Outcome};
 use crate::decision_options::{DecisionOptions, finite};
 use crate::listening::ListeningOptions;
@@ -17,7 +18,8 @@ use crate::options::SeedOption;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   diana plot corpora/demo/words/seventeen.flac -o seventeen.svg
-  diana plot beaker.wav --track beaker,beetle,speaker,carriage --luce -o looks.png")]
+  diana plot beaker.wav --track beaker,beetle,speaker,carriage --luce -o looks.png
+  diana plot corpora/demo/words/seventeen.flac --decision bayes -o posterior.svg")]
 pub struct Args {
     #[command(flatten)]
     listening: ListeningOptions,
@@ -58,6 +60,9 @@ pub struct Args {
     seed: SeedOption,
 
     #[command(flatten)]
+    bayes: BayesOptions,
+
+    #[command(flatten)]
     diana: DecisionOptions,
 }
 
@@ -74,7 +79,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let file = FigureFile::new(&args.output, &listening.inputs)?;
     let (listener, lexicon) = (&listening.listener, listening.listener.lexicon());
-    let parameters = &args.diana.parameters(listener)?;
+    let (parameters, bayes) = &args.diana.with_rule(&args.bayes, listener, &[("luce", args.luce, false)])?;
     listening.check_counts(parameters.gamma);
     let tracked: Vec<_> = args.track.iter().map(|word| find_word(lexicon, word)).collect::<Result<_>>()?;
 
@@ -92,7 +97,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         } else {
             tracked
         };
-        anyhow::Ok(if args.luce {
+        anyhow::Ok(if let Some(bayes) = bayes {
+            bayes.time_course(search, stimulus, &words, unfolding.phones)?
+        } else if args.luce {
             unfolding.choice_probabilities(&words)
         } else {
             unfolding.activations(&words)
@@ -109,7 +116,7 @@ impl Args {
         match self.lowest {
             Some(lowest) if lowest >= course.range.1 => bail!("--lowest must be below {}", course.range.1),
             Some(lowest) => course.range.0 = lowest,
-            None if !self.track.is_empty() && !self.luce => course.range.0 = f64::NAN,
+            None if !self.track.is_empty() && course.range.0 < 0.0 => course.range.0 = f64::NAN,
             None => {}
         }
         Ok(())

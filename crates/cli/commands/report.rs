@@ -5,8 +5,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use diana::{Listener, PaperFigures, Stimulus, Study, Unfolding, for_each_in_order};
+use diana::{BayesianListener, Listener, PaperFigures, Stimulus, Study, Unfolding, for_each_in_order};
 use diana_behaviour::{Proportion, mean};
+use diana_decision::bayes::{DEFAULT_TRIALS, Tally};
 use diana_decision::{Item, Parameters, Reach};
 use diana_decode::Hypothesis;
 use diana_formats::{Audio, Output};
@@ -14,6 +15,7 @@ use diana_lexicon::{Lexicon, WordId};
 use diana_report::{Page, PageRow};
 use serde_json::{Value, json};
 
+use crate::bayes_options::BayesOptions;
 use crate::console::{self, Failures, Outcome};
 use crate::decision_options::{DecisionOptions, describe};
 use crate::listening::{Listening, ListeningOptions};
@@ -37,6 +39,7 @@ const COLUMNS: [&str; 9] = [
     "Offset (ms)",
 ];
 const LISTENERS_COLUMNS: [&str; 2] = ["Listeners' RT (ms)", "Listeners correct (%)"];
+const BAYES_COLUMNS: [&str; 2] = ["Bayesian “word” (%)", "Bayesian RT (ms)"];
 const COMPETITOR_COLUMNS: [&str; 4] = ["Rank", "Word", "Phones", "Behind the winner"];
 
 /// Write one HTML page for a run: the paper's figures, and a table of stimuli to sort, inspect and play
@@ -72,6 +75,9 @@ pub struct Args {
     seed: SeedOption,
 
     #[command(flatten)]
+    bayes: BayesOptions,
+
+    #[command(flatten)]
     diana: DecisionOptions,
 
     #[command(flatten)]
@@ -97,14 +103,15 @@ pub fn run(args: Args) -> Result<Outcome> {
     listening.inputs.extend(models.chain(&args.responses).chain(&args.diana.setup.params).cloned());
     let output = Output::new(&args.output, &listening.inputs)?;
     let (listener, lexicon) = (&listening.listener, listening.listener.lexicon());
-    let parameters = &args.diana.parameters(listener)?;
+    let (parameters, bayes) = &args.diana.with_rule(&args.bayes, listener, &[])?;
     listening.check_counts(parameters.gamma);
     let loaded =
         args.responses.as_ref().map(|table| args.cleaning.load(table, &listening.stimuli)).transpose()?;
     let (responses, study) = loaded.unzip();
     let adaptation = adaptation(&args.adapted, &listening, parameters)?;
 
-    let job = Job { listener, parameters, reach: PaperFigures::reach(parameters), study };
+    let job =
+        Job { listener, parameters, bayes: bayes.as_ref(), reach: PaperFigures::reach(parameters), study };
     let (mut items, mut ranks, mut rows) = (Vec::new(), Vec::new(), Vec::new());
     let (mut room, mut embedded) = (1_000_000 * usize::from(args.audio_mb), 0);
     let keep = |stimulus: &Stimulus, Simulated { item, rank, mut row, audio }| {
@@ -132,7 +139,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         sessions: responses.map(|responses| responses.session_quartiles(&args.cleaning.cleaning(), is_word)),
     };
     let listeners_columns = LISTENERS_COLUMNS.into_iter().filter(|_| job.study.is_some());
-    let page = Page {
+    let bayes_columns = BAYES_COLUMNS.into_iter().filter(|_| bayes.is_some());
+    let mut page = Page {
         title: args
             .title
             .clone()
@@ -140,9 +148,17 @@ pub fn run(args: Args) -> Result<Outcome> {
         facts: args.facts(&figures, lexicon, embedded),
         failures: failures.messages().to_vec(),
         sections: figures.sections(),
-        columns: COLUMNS.into_iter().chain(listeners_columns).chain(["File"]).map(String::from).collect(),
+        columns: COLUMNS
+            .into_iter()
+            .chain(listeners_columns)
+            .chain(bayes_columns)
+            .chain(["File"])
+            .map(String::from)
+            .collect(),
         competitor_columns: COMPETITOR_COLUMNS.map(String::from).to_vec(),
     };
+    page.facts
+        .extend(bayes.iter().map(|bayes| ("Bayesian listener".to_owned(), bayes.parameters.to_string())));
     page.write(&rows, &output)?;
     console::note(format_args!("Wrote {}, with {}.", args.output.display(), sound(embedded, rows.len())));
     Ok(outcome)
@@ -187,6 +203,7 @@ fn sound(embedded: usize, all: usize) -> String {
 struct Job<'a> {
     listener: &'a Listener,
     parameters: &'a Parameters,
+    bayes: Option<&'a BayesianListener<'a>>,
     reach: Reach,
     study: Option<Study>,
 }
@@ -220,9 +237,19 @@ impl Job<'_> {
                 };
                 let best = search.n_best(PaperFigures::RANKS, parameters.gamma);
                 let rank = target.and_then(|target| rank_of(target, &best, lexicon));
-                let course = unfolding.activations(&unfolding.notable_words(target, &best, CURVES));
+                let words = unfolding.notable_words(target, &best, CURVES);
+                let (course, tally) = match self.bayes {
+                    Some(bayes) => {
+                        let trials = bayes.trials(&bayes.odds_in(search, stimulus)?, &heard, DEFAULT_TRIALS);
+                        (
+                            bayes.time_course(search, stimulus, &words, unfolding.phones.clone())?,
+                            Some(Tally::from_iter(&trials)),
+                        )
+                    }
+                    None => (unfolding.activations(&words), None),
+                };
                 let row = PageRow::new(
-                    self.cells(stimulus, &item, &unfolding, rank),
+                    self.cells(stimulus, &item, &unfolding, rank, tally),
                     competitors(&best, lexicon),
                     &course,
                 );
@@ -241,6 +268,7 @@ impl Job<'_> {
         item: &Item,
         unfolding: &Unfolding,
         rank: Option<usize>,
+        tally: Option<Tally>,
     ) -> Vec<Value> {
         let Unfolding { race, decision, lexicon, .. } = unfolding;
         let lexicality = |is_word| if is_word { "word" } else { "pseudoword" };
@@ -262,6 +290,11 @@ impl Job<'_> {
                 listeners.map(|heard| (100.0 * heard.correct() as f64 / heard.trials as f64).round())
             ));
         }
+        cells.extend(
+            tally
+                .into_iter()
+                .flat_map(|tally| [100.0 * tally.p_word(), tally.rt_ms()].map(|value| json!(value.round()))),
+        );
         cells.push(json!(stimulus.path.to_string_lossy()));
         cells
     }

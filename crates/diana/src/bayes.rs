@@ -2,7 +2,7 @@
 
 use diana_behaviour::probability;
 use diana_decision::Task;
-use diana_decision::bayes::{Draw, Odds, Parameters, pseudoword_bigram, respond};
+use diana_decision::bayes::{Draw, Odds, Parameters, Response, pseudoword_bigram, respond};
 use diana_decode::{BigramLoop, Gating, Hypothesis, Posterior, Search};
 use diana_features::FRAME_MS;
 use diana_formats::{Error, Result};
@@ -39,6 +39,12 @@ impl<'a> BayesianListener<'a> {
     /// As [`odds`](Self::odds), from a search of the whole lexicon that is under way.
     pub fn odds_in(&self, search: &Search, stimulus: &Stimulus) -> Result<Odds> {
         self.odds_from(search, &self.posteriors(search), stimulus)
+    }
+
+    /// The first `count` trials on a recording, whose samples seed them.
+    pub fn trials(&self, odds: &Odds, heard: &Heard, count: usize) -> Vec<Response> {
+        let draws = Draw::sequence(self.listener.seed_of(&heard.audio)).take(count);
+        draws.map(|draw| respond(odds, &self.parameters, draw)).collect()
     }
 
     /// The posterior that the stimulus is a word, if the task asks that, and that of each of `words` among all

@@ -12,7 +12,7 @@ use super::Args;
 use crate::console::{self, Failures, Outcome};
 use crate::listening::Listening;
 
-pub const DEFAULT_EVALUATIONS: u32 = 1200;
+pub const DEFAULT_EVALUATIONS: u32 = 300;
 
 const SETS: [&str; 4] = ["fitted_words", "fitted_pseudowords", "held_out_words", "held_out_pseudowords"];
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use diana::{BayesianListener, Stimulus};
 use diana_behaviour::{mean, probability};
 use diana_decision::Task;
-use diana_decision::bayes::{Draw, Odds, Response, Tally, respond};
+use diana_decision::bayes::{DEFAULT_TRIALS, Odds, Response, Tally};
 use diana_features::FRAME_MS;
 use diana_formats::{Rows, TableWriter};
 use diana_lexicon::{Lexicon, WordId};
@@ -14,8 +14,6 @@ use diana_lexicon::{Lexicon, WordId};
 use crate::console::{self, Failures, Outcome};
 use crate::listening::Listening;
 use crate::options::ensure_distinct;
-
-const DEFAULT_TRIALS: u32 = 500;
 
 const COLUMNS: [&str; 16] = [
     "file",
@@ -92,9 +90,8 @@ pub fn simulate(
     let work = |stimulus: &Stimulus| {
         let heard = listener.hear_file(&stimulus.path)?;
         let odds = bayes.odds(&heard, stimulus)?;
-        let draws = Draw::sequence(listener.seed_of(&heard.audio))
-            .take(options.trials.unwrap_or(DEFAULT_TRIALS) as usize);
-        let responses: Vec<_> = draws.map(|draw| respond(&odds, &bayes.parameters, draw)).collect();
+        let responses =
+            bayes.trials(&odds, &heard, options.trials.map_or(DEFAULT_TRIALS, |trials| trials as usize));
         let simulated = Simulated {
             stimulus,
             target: stimulus.word.filter(|_| !listener.leave_out),

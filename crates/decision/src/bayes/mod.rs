@@ -15,4 +15,4 @@ mod trial;
 pub use fit::{Comparison, FEWEST_RESPONSES, Fitted, Item, SHARPNESS_RUNGS, fit};
 pub use odds::{Odds, pseudoword_bigram};
 pub use parameters::Parameters;
-pub use trial::{Draw, Response, Tally, respond};
+pub use trial::{DEFAULT_TRIALS, Draw, Response, Tally, respond};

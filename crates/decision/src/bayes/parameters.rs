@@ -36,18 +36,18 @@ impl Default for Parameters {
     /// Fitted to MALD's listeners, on synthetic speech.
     fn default() -> Self {
         Self {
-            sharpness: 20.0,
-            word_bias: 9.0,
-            doubt: 3.6,
-            familiarity_sd: 3.7,
-            noise_sd: 1.5,
-            listening_rate: 0.9,
-            memory_rate: 5.2,
-            urgency: 95.0,
-            deadline_ms: 1040.0,
-            listening_threshold: 19.0,
-            pace_sd: 0.29,
-            execution_ms: 50.0,
+            sharpness: 36.0,
+            word_bias: 8.7,
+            doubt: 4.4,
+            familiarity_sd: 3.3,
+            noise_sd: 1.8,
+            listening_rate: 1.3,
+            memory_rate: 5.7,
+            urgency: 56.0,
+            deadline_ms: 1010.0,
+            listening_threshold: 30.0,
+            pace_sd: 0.44,
+            execution_ms: 160.0,
         }
     }
 }
@@ -68,6 +68,9 @@ impl Parameters {
         ("pace_sd", 0.0, 0.6),
         ("execution_ms", 0.0, 500.0),
     ];
+
+    /// For each parameter, a change that moves the mean time by some ten milliseconds or the accuracy by a point.
+    pub(super) const STEPS: [f64; 12] = [3.0, 0.3, 0.3, 0.2, 0.15, 0.2, 0.5, 4.0, 15.0, 2.0, 0.015, 12.0];
 
     /// What multiplies log-likelihoods, for a model that stores `theta_wc`. Models differ in how far apart they
     /// score two words, and θ_wc measures just that on held-out speech.

@@ -1,14 +1,17 @@
 //! One trial of the Bayesian listener.
 //!
 //! Evidence: `e(t) = max(λ(t) + bias + familiarity, −doubt) + noise / pace`. It is counted again and again, at
-//! one rate while the sound lasts and another from memory: `x(t) = e(t) + ∫ rate · e`. The response comes when
-//! `|x|` meets a threshold that falls from the onset, at the trial's pace, and `x`'s sign is the answer.
+//! one rate while the sound lasts and another from memory: `x(t) = e(t) + ∫ rate · e`. The answer is the sign of
+//! `e`, and it is given when `x`, taken in that direction, meets a threshold that falls at the trial's pace.
 
 use diana_behaviour::{Seed, Thresholds, log_odds};
 use diana_lexicon::WordId;
 
 use super::{Odds, Parameters};
 use crate::Task;
+
+/// Enough for a stimulus's mean time to be within a few milliseconds.
+pub const DEFAULT_TRIALS: usize = 500;
 
 const FRAME_SECONDS: f64 = 0.01;
 /// Once the recording is over, evidence and thresholds are straight lines, and long steps lose nothing.
@@ -88,7 +91,10 @@ pub fn respond(odds: &Odds, parameters: &Parameters, draw: Draw) -> Response {
             f64::INFINITY
         };
         let (total, fallen) = (evidence + sum, (fall * (time - odds.onset) as f64).min(most_fallen));
-        (time as f64, if is_repetition { total.max(0.0) + fallen } else { total + fallen.copysign(total) })
+        let side = if is_repetition { 1.0 } else { evidence.signum() };
+        let readiness =
+            if is_repetition { total.max(0.0) + fallen } else { (side * total + fallen).max(0.0) };
+        (time as f64, side * readiness)
     });
     let crossing = Thresholds { yes: height, no: -height }
         .first_crossing(path)
@@ -187,6 +193,9 @@ pub(super) mod tests {
         // Before the offset: 30 = 50 − 50 t, and with counting 30 + 30 t = 50 − 50 t.
         assert_typical(&steady(26.0, 90), &ROUND, true, 500.0);
         assert_typical(&steady(26.0, 90), &Parameters { listening_rate: 1.0, ..ROUND }, true, 350.0);
+        // A late change of mind is believed, but takes longer: 5 + 25 (t − 0.4) − 2.5 = 50 − 50 t.
+        let late = Odds { by_frame: [vec![6.0; 30], vec![-60.0; 10]].concat(), ..steady(0.0, 40) };
+        assert_typical(&late, &Parameters { listening_rate: 1.0, ..ROUND }, false, 100.0 + 57_500.0 / 75.0);
         // Leading silence only delays.
         assert_typical(&Odds { onset: 20, ..steady(6.0, 60) }, &ROUND, true, 900.0);
         // Repetition has no bias and no "no": it waits for the deadline.
