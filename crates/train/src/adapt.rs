@@ -35,7 +35,6 @@ pub struct Adapted {
 const FRAMES_PER_TRANSFORM: usize = 60_000;
 /// The frames that MAP's prior is worth, for each Gaussian.
 const MAP_PRIOR_FRAMES: f64 = 4.0;
-const MAP_PASSES: usize = 2;
 
 impl Adaptation<'_> {
     pub fn supervised(&self) -> Result<Adapted, Error> {
@@ -81,7 +80,7 @@ impl Adaptation<'_> {
             transform_means(&mut model, &statistics);
         }
         let prior = model.clone();
-        for _ in 0..MAP_PASSES {
+        for _ in 0..if self.recipe == Recipe::Paper { 5 } else { 2 } {
             let mut statistics = baum_welch(&model, "MAP")?;
             statistics.add_prior(&prior, MAP_PRIOR_FRAMES);
             statistics.update(&mut model, 0.0);

@@ -35,6 +35,7 @@ pub(crate) struct HeldOut(BTreeSet<usize>);
 const ENOUGH_WORDS: usize = 250;
 /// With fewer words, the 92nd percentile is just the worst of them.
 pub const FEWEST_WORDS: usize = 13;
+const UNHURRIED_FRAMES: usize = 35;
 const MAX_FRAMES: usize = 80_000;
 /// With this many speakers, training can spare whole ones.
 const MANY_SPEAKERS: usize = 10;
@@ -46,14 +47,17 @@ impl SpokenWord {
 }
 
 impl Fold {
-    /// Takes single words whole. From running speech it cuts the longest words, with any silence around them, as
-    /// those are most like words spoken alone.
+    /// Takes single words whole. From running speech it cuts those that are most like words spoken alone: not
+    /// hurried, and beside a pause.
     pub(crate) fn new(model: Model, data: &Dataset, held: &[&Utterance]) -> Result<Self, Error> {
         let originals =
             sample(held.iter().copied().filter(|utterance| utterance.is_original()), MAX_FRAMES, 0);
         let mut tokens = tokens(&Aligner::new(&model, data, &[]), &originals, &Quiet)?;
-        // Words that were spoken alone keep their random order.
-        tokens.sort_by_key(|token| (token.utterance.words.len() > 1).then_some(Reverse(token.spoken.len())));
+        tokens.sort_by_key(|token| {
+            let joined =
+                [token.alone.start != token.in_context.start, token.alone.end != token.in_context.end];
+            (Reverse(token.spoken.len().min(UNHURRIED_FRAMES)), joined.iter().filter(|&&side| side).count())
+        });
         let spoken = |token: &Token| {
             let mut statics = data.statics(token.utterance, token.alone.clone())?;
             model.front_end.normalise_cepstra(&mut statics);

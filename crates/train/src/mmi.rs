@@ -39,6 +39,8 @@ impl Schedule {
         Self { updates: 4, scale: 0.015, boost: 0.12, damping: 2.0, prior_frames: 15.0 };
 }
 
+/// Plain cepstra and deltas set words apart by smaller margins.
+const SCALE_WITHOUT_LDA: f64 = 2.5;
 const RIVALS: usize = 12;
 const TOKENS_PER_WORD: usize = 12;
 
@@ -187,6 +189,7 @@ fn judge(
     };
     let Some((own_score, own_path)) = best_path(data.pronunciations(token.word)) else { return Ok(None) };
     let Schedule { scale, boost, .. } = schedule;
+    let scale = if model.front_end.transform.is_some() { scale } else { scale * SCALE_WITHOUT_LDA };
     let contenders = rivals.iter().filter_map(|rival| best_path(vec![rival.clone()]));
     let with_odds = contenders.map(|(score, path)| {
         let errors = path.iter().zip(&own_path).filter(|(theirs, own)| theirs.0 != own.0).count();
