@@ -1,4 +1,10 @@
 #!/usr/bin/env bash
-# Rebuilds the bundled model.    usage: scripts/build_model.sh MINI_LIBRISPEECH_FOLDER
+# Rebuilds the bundled model; acoustic_models/README.md gives the reason for its theta_wc.
+#
+#     scripts/build_model.sh FOLDER        FOLDER holds Mini LibriSpeech's train-clean-5
 set -euo pipefail
-"${DIANA:-diana}" train "${1:?name the folder of the train-clean-5 set}" -o "$(dirname "$0")/../acoustic_models/english.diana"
+diana=${DIANA:-diana}
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+"$diana" train "${1:?name the folder of train-clean-5}" -o "$work/trained.diana"
+"$diana" model set "$work/trained.diana" --theta-wc 150 -o "$(dirname "$0")/../acoustic_models/english.diana"

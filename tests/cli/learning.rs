@@ -123,6 +123,19 @@ fn adapting_helps_and_wrong_labels_leave_the_model_alone() {
 }
 
 #[test]
+fn adapting_without_labels_helps_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let [input, adapted] = ["input.diana", "adapted.diana"].map(|name| folder.path().join(name));
+    diana!("model", "set", "--theta-lb", "77", "-o", input).exits(0);
+    diana!("adapt", WORDS, "--unsupervised", "--model", input, "-o", adapted).exits(0).says("theta_lb 77");
+    let total_difference = |model: &Path| -> f64 {
+        let rows = diana!("simulate", WORDS, "--model", model).exits(0).rows();
+        rows.iter().map(|row| row["difference"].parse::<f64>().unwrap()).sum()
+    };
+    assert!(total_difference(&adapted) < 0.8 * total_difference(&input));
+}
+
+#[test]
 fn alignment_finds_words_in_a_long_recording_and_keeps_the_users_tier() {
     let folder = tempfile::tempdir().unwrap();
     let (mut samples, mut spans) = (Vec::new(), Vec::new());

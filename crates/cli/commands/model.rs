@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use diana_acoustic::{Model, Role, htk};
+use diana_decision::Axis;
 use diana_features::{Analysis, Context, FrontEnd, Normalisation};
 use diana_formats::Output;
 
 use crate::console::{self, Outcome};
 use crate::options::ModelOption;
 
-/// Describe an acoustic model, or import or export one as HTK files
+/// Describe an acoustic model, set its thresholds, or import or export one as HTK files
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  diana model show speaker.diana")]
 pub struct Args {
@@ -24,6 +25,7 @@ enum Action {
     /// Describe a model: its features, phones, size, default thresholds and history
     #[command(after_help = "Example:\n  diana model show speaker.diana")]
     Show(Chosen),
+    Set(SetArgs),
     Import(ImportArgs),
     Export(ExportArgs),
 }
@@ -37,6 +39,28 @@ struct Chosen {
 
     #[command(flatten)]
     option: ModelOption,
+}
+
+/// Copy a model with other default thresholds
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  diana model set imported.diana --theta-lb 70 --theta-wc 240 -o listener.diana"
+)]
+struct SetArgs {
+    #[command(flatten)]
+    model: Chosen,
+
+    /// Where to write the copy
+    #[arg(long, short, value_name = "MODEL")]
+    output: PathBuf,
+
+    /// The largest difference at which a stimulus is a word
+    #[arg(long, value_name = "X", required_unless_present = "theta_wc")]
+    theta_lb: Option<f64>,
+
+    /// The lead with which a word wins early
+    #[arg(long, value_name = "X")]
+    theta_wc: Option<f64>,
 }
 
 /// Convert an HTK model, with the features that it was trained on
@@ -89,6 +113,7 @@ struct ExportArgs {
 pub fn run(args: Args) -> Result<Outcome> {
     match args.action {
         Action::Show(chosen) => std::io::stdout().write_all(describe(&chosen.load()?).as_bytes())?,
+        Action::Set(args) => set(args)?,
         Action::Import(args) => import(args)?,
         Action::Export(args) => export(args)?,
     }
@@ -103,6 +128,22 @@ impl Chosen {
     fn load(&self) -> Result<Model> {
         Ok(diana::load_model(self.path())?)
     }
+}
+
+fn set(args: SetArgs) -> Result<()> {
+    let output = Output::new(&args.output, &Vec::from_iter(args.model.path().map(PathBuf::from)))?;
+    let mut model = args.model.load()?;
+    for (axis, value) in [(Axis::ThetaLb, args.theta_lb), (Axis::ThetaWc, args.theta_wc)] {
+        let Some(value) = value else { continue };
+        ensure!(
+            value.is_finite() && value >= 0.0,
+            "{} is {value}, but must be a number of at least 0",
+            axis.name()
+        );
+        diana::store_default(&mut model, axis, value);
+        model.history.push(format!("The default {} was set to {value}.", axis.name()));
+    }
+    Ok(output.write(&model.to_bytes())?)
 }
 
 fn import(args: ImportArgs) -> Result<()> {

@@ -32,7 +32,7 @@ pub struct Check {
 
 pub fn train(lesson: &Lesson, checkpoint: Option<&Checkpoint>) -> Result<Model, Error> {
     let Lesson { recipe, data, vocabulary, progress } = *lesson;
-    let set_defaults = |model: &mut Model, fold: Fold| lesson.set_thresholds(model, &[fold]);
+    let set_defaults = |model: &mut Model, fold: Fold| lesson.held_out(&[fold]).set_thresholds(model);
     let mut model =
         Training { recipe, data, vocabulary, set_defaults: &set_defaults, checkpoint, progress }.run()?;
     model.history.push(lesson.record("Trained"));
@@ -50,14 +50,16 @@ pub fn adapt(model: &Model, lesson: &Lesson) -> Result<(Model, Check), Error> {
     if check.is_worse() {
         return Ok((model.clone(), check));
     }
-    lesson.set_thresholds(&mut adapted, &folds);
+    lesson.held_out(&folds).set_thresholds(&mut adapted);
     adapted.history.push(format!("{} {check}", lesson.record("Adapted")));
     Ok((adapted, check))
 }
 
-/// Without labels nothing says which recordings are words, so the model keeps its thresholds.
+/// Without labels nothing says which recordings are words, so the model keeps its θ_lb, and θ_wc is set on those
+/// that it accepts.
 pub fn adapt_unsupervised(model: &Model, lesson: &Lesson) -> Result<Model, Error> {
-    let mut adapted = lesson.adaptation(model).unsupervised()?;
+    let Adapted { model: mut adapted, folds } = lesson.adaptation(model).unsupervised()?;
+    lesson.held_out(&folds).set_early_threshold(&mut adapted);
     adapted.history.push(lesson.record("Adapted without labels"));
     Ok(adapted)
 }
@@ -94,12 +96,12 @@ impl<'a> Lesson<'a> {
         )
     }
 
-    fn set_thresholds(&self, model: &mut Model, folds: &[Fold]) {
+    fn held_out(&self, folds: &[Fold]) -> HeldOutWords {
         let mut held_out = HeldOutWords::default();
         for fold in folds {
             held_out.add(fold, self.data.lexicon(), self.vocabulary);
         }
-        held_out.set_default_thresholds(model);
+        held_out
     }
 
     fn recognised(&self, model: &Model, words: Vec<&SpokenWord>) -> usize {

@@ -58,6 +58,7 @@ pub use paper_figures::PaperFigures;
 pub use sources::{Sources, load_frequencies, load_lexicon, load_model};
 pub use stimuli::{Stimuli, Stimulus};
 pub use study::{Overlap, Study};
+pub use thresholds::store_default;
 pub use time_course::Unfolding;
 pub use {
     diana_acoustic as acoustic, diana_behaviour as behaviour, diana_decision as decision,

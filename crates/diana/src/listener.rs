@@ -4,7 +4,7 @@ use std::path::Path;
 
 use diana_acoustic::{Model, Scorer, Scores};
 use diana_behaviour::Seed;
-use diana_decision::{Evidence, Hearing, ParameterFile, Parameters, Reach};
+use diana_decision::{Evidence, Hearing, Parameters, Reach};
 use diana_decode::{Decoder, FreePhonePath, Search};
 use diana_features::Extractor;
 use diana_formats::{Audio, Error, Result};
@@ -65,8 +65,7 @@ impl Listener {
 
     /// The thresholds that the model stores, or the paper's if it has none. The error says what is wrong with them.
     pub fn default_parameters(&self) -> Result<Parameters, String> {
-        let stored = self.model.defaults.get(ParameterFile::DIANA);
-        stored.map_or(Ok(Parameters::default()), |stored| Parameters::default().with(stored))
+        crate::thresholds::stored_parameters(&self.model)
     }
 
     pub fn hear_file(&self, path: &Path) -> Result<Heard> {

@@ -1,12 +1,13 @@
 //! Sets a model's default thresholds, which depend on the scale of its scores, from words that it was not trained on.
 
 use diana_acoustic::{Model, Scorer};
-use diana_decision::{Evidence, ParameterFile, Parameters, Reach, theta_lb_for, theta_wc_for};
+use diana_decision::{Axis, Evidence, ParameterFile, Parameters, Reach, theta_lb_for, theta_wc_for};
 use diana_decode::Decoder;
 use diana_features::FRAME_MS;
 use diana_lexicon::{Lexicon, WordId};
 use diana_train::{FEWEST_WORDS, Fold, SpokenWord};
 use rayon::prelude::*;
+use serde_json::{Map, Value};
 
 use crate::listener::gather;
 
@@ -33,18 +34,39 @@ impl HeldOutWords {
         self.words.par_extend(words.par_iter().filter_map(decode));
     }
 
-    /// Stores in `model.defaults` the θ_lb that accepts 92% of the words, and the θ_wc with which 25% win early.
-    /// The result is what was stored. It is `None`, and the model is as it was, if the words are too few.
-    pub fn set_default_thresholds(&self, model: &mut Model) -> Option<Parameters> {
-        let theta_lb = theta_lb_for(ACCEPTED, &self.words).filter(|_| self.words.len() >= FEWEST_WORDS)?;
-        // Each is rounded to what a person would type, in the direction that keeps its share.
-        let mut parameters =
-            Parameters { theta_lb: (10.0 * theta_lb).ceil() / 10.0, ..Parameters::default() };
-        let theta_wc = theta_wc_for(EARLY / ACCEPTED, &self.words, &parameters)?;
-        parameters.theta_wc = (10.0 * theta_wc).floor().max(1.0) / 10.0;
-        let Parameters { theta_lb, theta_wc, beta, .. } = parameters;
-        let stored = serde_json::json!({"theta_lb": theta_lb, "theta_wc": theta_wc, "beta": beta});
-        model.defaults.insert(ParameterFile::DIANA.to_owned(), stored);
-        Some(parameters)
+    /// Stores the θ_lb that accepts 92% of the words, and the θ_wc with which 25% win early. If the words are too
+    /// few, the model stays as it was.
+    pub fn set_thresholds(&self, model: &mut Model) {
+        if let Some(theta_lb) =
+            theta_lb_for(ACCEPTED, &self.words).filter(|_| self.words.len() >= FEWEST_WORDS)
+        {
+            // Each threshold is rounded to what a person would type, in the direction that keeps its share.
+            store_default(model, Axis::ThetaLb, (10.0 * theta_lb).ceil() / 10.0);
+            store_default(model, Axis::Beta, Parameters::default().beta);
+            self.set_early_threshold(model);
+        }
     }
+
+    /// Stores θ_wc alone, from the recordings that the model's θ_lb accepts.
+    pub fn set_early_threshold(&self, model: &mut Model) {
+        let parameters = stored_parameters(model).unwrap_or_default();
+        if let Some(theta_wc) = theta_wc_for(EARLY / ACCEPTED, &self.words, &parameters) {
+            store_default(model, Axis::ThetaWc, (10.0 * theta_wc).floor().max(1.0) / 10.0);
+        }
+    }
+}
+
+/// Makes `value` the model's default for one of DIANA's parameters.
+pub fn store_default(model: &mut Model, axis: Axis, value: f64) {
+    let section = model.defaults.entry(ParameterFile::DIANA).or_insert(Value::Null);
+    if !section.is_object() {
+        *section = Value::Object(Map::new());
+    }
+    section[axis.name()] = value.into();
+}
+
+/// The parameters that the model stores, or the paper's if it has none. The error says what is wrong with them.
+pub(crate) fn stored_parameters(model: &Model) -> Result<Parameters, String> {
+    let stored = model.defaults.get(ParameterFile::DIANA);
+    stored.map_or(Ok(Parameters::default()), |stored| Parameters::default().with(stored))
 }

@@ -68,11 +68,18 @@ impl Fold {
 }
 
 impl HeldOut {
-    /// Whole speakers where there are many, so that thresholds suit a new voice, and otherwise utterances. It takes
-    /// no more than the thresholds need, and nothing if it can't spare enough for them.
+    /// Whole speakers where there are many, so that thresholds suit a new voice, and otherwise utterances.
     pub fn for_training(data: &Dataset) -> Self {
         let speakers: BTreeSet<usize> = data.originals().map(|utterance| utterance.origin.speaker).collect();
-        let by_speaker = speakers.len() >= MANY_SPEAKERS;
+        Self::spare(data, speakers.len() >= MANY_SPEAKERS)
+    }
+
+    pub fn utterances(data: &Dataset) -> Self {
+        Self::spare(data, false)
+    }
+
+    /// No more than the thresholds need, and nothing if a tenth of the data is too little for them.
+    fn spare(data: &Dataset, by_speaker: bool) -> Self {
         let mut groups = BTreeMap::<u64, Vec<&Utterance>>::new();
         for utterance in data.originals() {
             let group = if by_speaker { utterance.origin.speaker } else { utterance.origin.utterance };
@@ -91,7 +98,7 @@ impl HeldOut {
             }
             held.extend(group);
         }
-        if held.iter().map(|utterance| utterance.words.len()).sum::<usize>() < FEWEST_WORDS {
+        if held.iter().map(|utterance| utterance.words.len().max(1)).sum::<usize>() < FEWEST_WORDS {
             held.clear();
         }
         Self(held.iter().map(|utterance| utterance.origin.utterance).collect())

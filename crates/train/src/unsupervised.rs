@@ -3,23 +3,26 @@
 //! Pseudowords and misheard words fit their best word much worse than the free-phone loop, so the recordings with
 //! the largest such difference per frame are left out of each round.
 
-use diana_acoustic::{Model, Scorer};
+use diana_acoustic::Scorer;
 use diana_decode::Decoder;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::adapt::Adaptation;
+use crate::adapt::{Adaptation, Adapted};
 use crate::dataset::{Utterance, sample, total_frames};
+use crate::held_out::{Fold, HeldOut};
 
 /// The frames recognised in each round. The first rounds only have to find the speaker's transform.
 const ROUNDS: [usize; 4] = [20_000, 50_000, 150_000, 1_200_000];
 const KEPT_SHARE: f64 = 0.7;
 
 impl Adaptation<'_> {
-    pub fn unsupervised(&self) -> Result<Model, Error> {
+    /// The one fold has the same model, and recordings that it never adapted to, labelled as they were recognised.
+    pub fn unsupervised(&self) -> Result<Adapted, Error> {
         let decoder =
             Decoder::for_words(&self.model.hmms, self.data.lexicon(), self.vocabulary.iter().copied());
-        let mut model = self.model.clone();
+        let (mut model, held_out, mut held) =
+            (self.model.clone(), HeldOut::utterances(self.data), Vec::new());
         for (round, frames) in ROUNDS.into_iter().enumerate() {
             let label = format!("Round {} of {}", round + 1, ROUNDS.len());
             let recordings = sample(self.data.originals(), frames, round);
@@ -41,11 +44,18 @@ impl Adaptation<'_> {
                 .map(recognise)
                 .filter_map(Result::transpose)
                 .collect::<Result<_, Error>>()?;
+            held = heard
+                .extract_if(.., |(_, labelled)| held_out.contains(labelled))
+                .map(|(_, labelled)| labelled)
+                .collect();
             heard.sort_by(|a, b| a.0.total_cmp(&b.0));
             heard.truncate((KEPT_SHARE * heard.len() as f64).ceil() as usize);
             model = self.fit(&heard.iter().map(|(_, labelled)| labelled).collect::<Vec<_>>(), &label)?;
         }
         model.validate().map_err(Error::Degenerate)?;
-        Ok(model)
+        Ok(Adapted {
+            folds: vec![Fold::new(model.clone(), self.data, &held.iter().collect::<Vec<_>>())?],
+            model,
+        })
     }
 }
