@@ -108,8 +108,8 @@ def lexical_decision(words: Path, lexicon: Path, model: Path, out: Path) -> None
     show("Simulation 2: words at theta_lb 70 (%)", ["response", "right winner", "wrong winner"], cells)
 
 
-def latency(behaviour: Path, lexicon: Path, base: Path, out: Path) -> None:
-    """Simulation 3, on synthetic speech: MALD's items and listeners, but not its recordings."""
+def synthesize(behaviour: Path, out: Path) -> tuple[Path, Path]:
+    """The folder of synthetic speech, and a list of the items that no fit may see."""
     speech, held_out = out / "synthetic", out / "held-out.txt"
     if not speech.exists():
         subprocess.run([sys.executable, behaviour / "synthesize", out / "unfinished"], stdout=sys.stderr, check=True)
@@ -117,6 +117,12 @@ def latency(behaviour: Path, lexicon: Path, base: Path, out: Path) -> None:
     held_out.write_text(
         "".join(f"{row['item']}\n" for row in read(behaviour / "stimuli.tsv", "\t") if row["half"] == "report")
     )
+    return speech, held_out
+
+
+def latency(behaviour: Path, lexicon: Path, base: Path, out: Path) -> None:
+    """Simulation 3, on synthetic speech: MALD's items and listeners, but not its recordings."""
+    speech, held_out = synthesize(behaviour, out)
     model = diana(out / "synthetic.diana", "adapt", speech / "adapt", "-m", base, "-l", lexicon, "--recipe", "paper")
     fit: list[str | Path] = ["fit", speech / "words", "-m", model, "-l", lexicon, "--held-out-items", held_out]
     fit += ["--responses", behaviour / "mald-trials.csv"]

@@ -8,12 +8,12 @@ use crate::Gating;
 use crate::frames::FrameScores;
 use crate::network::{Link, Network};
 use crate::phone_graph::PhoneGraph;
-use crate::semiring::{Semiring, Viterbi};
 use crate::silence::Silence;
 use crate::steps::{StepId, Steps};
+use crate::token::NO_TOKEN;
 
 pub(crate) struct Bound {
-    reversed: Network<Viterbi>,
+    reversed: Network,
     steps: usize,
     layers: usize,
 }
@@ -88,17 +88,18 @@ impl Bound {
 
 impl Exits {
     pub fn at_end(frames: usize) -> Self {
-        let mut gains = vec![Viterbi::ZERO; frames];
+        let mut gains = vec![NO_TOKEN; frames];
         gains.push(0.0);
         Self { gains, gating: Gating::Whole }
     }
 
     /// The most that a token can gain after its last phone, for each time at which it leaves that phone.
     pub fn through_silence(&self, silence: &Silence, emissions: &FrameScores) -> Vec<f32> {
-        let mut tokens = silence.reversed().tokens::<Viterbi, 1>();
+        let reversed = silence.reversed();
+        let mut tokens = reversed.tokens::<1>();
         let mut gains = self.gains.clone();
         for frame in (0..emissions.frames()).rev() {
-            let any_state = self.inside(frame + 1).unwrap_or(Viterbi::ZERO);
+            let any_state = self.inside(frame + 1).unwrap_or(NO_TOKEN);
             tokens.consume([self.gains[frame + 1]], any_state, emissions.silence(frame));
             gains[frame] = gains[frame].max(tokens.leaving()[0]);
         }

@@ -4,9 +4,9 @@
 
 use diana_acoustic::Scores;
 
-use crate::semiring::{Semiring, Viterbi};
 use crate::silence::Silence;
 use crate::steps::Steps;
+use crate::token::{NO_TOKEN, better};
 
 pub(crate) struct FrameScores {
     /// By frame, then step: emitting the frame and staying.
@@ -27,9 +27,7 @@ impl FrameScores {
         let frames = scores.frames();
         let mut best = vec![f32::MIN; frames];
         for state in steps.all.iter().map(|step| step.state).chain(silence.states.iter().copied()) {
-            best.iter_mut()
-                .zip(scores.row(state))
-                .for_each(|(best, &score)| *best = Viterbi::plus(*best, score));
+            best.iter_mut().zip(scores.row(state)).for_each(|(best, &score)| *best = better(*best, score));
         }
         let mut sustain = vec![0.0; frames * steps.all.len()];
         for (block, first) in steps.all.chunks(TRANSPOSE_BLOCK).zip((0..).step_by(TRANSPOSE_BLOCK)) {
@@ -83,17 +81,13 @@ pub(crate) struct Passage {
 
 impl Passage {
     /// Through an optional silence, for tokens `entering` at each time and none where that slice has ended.
-    pub fn through_silence<R: Semiring>(
-        silence: &Silence,
-        emissions: &FrameScores,
-        entering: &[f32],
-    ) -> Self {
-        let entering_at = |time| entering.get(time).copied().unwrap_or(R::ZERO);
-        let mut tokens = silence.tokens::<R, 1>();
-        let mut passage = Self { complete: vec![entering_at(0)], inside: vec![R::ZERO] };
+    pub fn through_silence(silence: &Silence, emissions: &FrameScores, entering: &[f32]) -> Self {
+        let entering_at = |time| entering.get(time).copied().unwrap_or(NO_TOKEN);
+        let mut tokens = silence.tokens::<1>();
+        let mut passage = Self { complete: vec![entering_at(0)], inside: vec![NO_TOKEN] };
         for frame in 0..emissions.frames() {
-            tokens.consume([entering_at(frame)], R::ZERO, emissions.silence(frame));
-            passage.complete.push(R::plus(tokens.leaving()[0], entering_at(frame + 1)));
+            tokens.consume([entering_at(frame)], NO_TOKEN, emissions.silence(frame));
+            passage.complete.push(better(tokens.leaving()[0], entering_at(frame + 1)));
             passage.inside.push(tokens.inside()[0]);
         }
         passage

@@ -8,7 +8,6 @@ use crate::bound::{Bound, Exits};
 use crate::frames::{FrameScores, Passage};
 use crate::network::Network;
 use crate::phone_graph::PhoneGraph;
-use crate::semiring::{Semiring, Viterbi};
 use crate::silence::Silence;
 use crate::steps::Steps;
 
@@ -37,14 +36,14 @@ impl FreePhonePath {
 }
 
 /// A loop whose moves between phones have weights, from [`Decoder::bigram_loop`](crate::Decoder::bigram_loop).
-pub struct BigramLoop(pub(crate) Network<Viterbi>);
+pub struct BigramLoop(pub(crate) Network);
 
 /// All that the search needs of a model's HMMs, whatever the lexicon.
 pub(crate) struct FreePhoneLoop {
     pub steps: Steps,
     pub silence: Silence,
     pub graph: PhoneGraph,
-    pub forward: Network<Viterbi>,
+    pub forward: Network,
     pub bound: Bound,
     pub is_context_dependent: bool,
 }
@@ -71,17 +70,12 @@ impl FreePhoneLoop {
         }
     }
 
-    pub fn under_bigram<R: Semiring>(&self, bigram: &Array2<f32>) -> Network<R> {
+    pub fn under_bigram(&self, bigram: &Array2<f32>) -> Network {
         Network::new(&self.steps, &self.graph.node_steps, self.graph.links(Some(bigram)))
     }
 
     /// Runs `network`, which is this loop with or without weights, after the `leading` silence.
-    pub fn decode(
-        &self,
-        network: &Network<Viterbi>,
-        emissions: &FrameScores,
-        leading: &Passage,
-    ) -> FreePhoneScores {
+    pub fn decode(&self, network: &Network, emissions: &FrameScores, leading: &Passage) -> FreePhoneScores {
         let frames = emissions.frames();
         let mut tokens = network.tokens();
         let (mut spoken, mut inside) = (Vec::new(), Vec::new());
@@ -94,7 +88,7 @@ impl FreePhoneLoop {
                 tokens.consume(emissions.sustain(time));
             }
         }
-        let mut passage = Passage::through_silence::<Viterbi>(&self.silence, emissions, &spoken);
+        let mut passage = Passage::through_silence(&self.silence, emissions, &spoken);
         passage
             .inside
             .iter_mut()
@@ -111,7 +105,7 @@ impl FreePhoneLoop {
         FreePhoneScores { path, passage }
     }
 
-    fn trace_back(&self, network: &Network<Viterbi>, history: &[f32], offset: usize) -> Vec<TimedPhone> {
+    fn trace_back(&self, network: &Network, history: &[f32], offset: usize) -> Vec<TimedPhone> {
         let ports_at = |time: usize| &history[time * network.port_count()..][..network.port_count()];
         let (mut phones, mut end) = (Vec::new(), offset);
         let mut current = network.last_node(ports_at(offset));

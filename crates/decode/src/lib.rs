@@ -6,7 +6,7 @@
 //! - `trace`, `posterior`,  `ranking`, `standings`: from the tokens worth keeping to words in order.
 //! - `walk`, `tree`, `stripes`, `bound`: the walk over the lexicon's prefix tree, all frames at once, and its pruning.
 //! - `free_phone`, `phone_graph`, `network`, `silence`: the free-phone loop, frame by frame.
-//! - `frames`, `steps`, `semiring`: the terms that all of these use.
+//! - `frames`, `steps`, `token`: the terms that all of these use.
 //!
 //! Aligning a known transcript: `graph` and `trellis`.
 //!
@@ -40,7 +40,7 @@ mod plain;
 mod posterior;
 mod ranking;
 mod search;
-mod semiring;
+
 mod silence;
 #[cfg(test)]
 mod speech_tests;
@@ -49,6 +49,7 @@ mod steps;
 mod stripes;
 #[cfg(test)]
 mod tests;
+mod token;
 mod trace;
 mod tree;
 mod trellis;

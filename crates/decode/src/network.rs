@@ -2,12 +2,10 @@
 //!
 //! Nodes with the same incoming arcs share one junction, which is what makes a loop over phones cheap.
 
-use std::marker::PhantomData;
-
 use rustc_hash::FxHashMap;
 
-use crate::semiring::{Semiring, Viterbi};
 use crate::steps::{StepId, Steps};
+use crate::token::{NO_TOKEN, better};
 
 /// An arc between two nodes, with a log weight. The index after the last node means the outside: the
 /// network's start as `from`, and its end as `to`.
@@ -19,14 +17,13 @@ pub(crate) struct Link {
 }
 
 /// A token waits at a *port*. The ports are each node's exit, then the start, then the junctions.
-pub(crate) struct Network<R> {
+pub(crate) struct Network {
     nodes: Vec<Node>,
     refunds: Vec<f32>,
     /// Each junction's arcs as (port, weight), one junction after another.
     feeds: Vec<(u32, f32)>,
     feed_counts: Vec<u32>,
     end: u32,
-    semiring: PhantomData<R>,
 }
 
 struct Node {
@@ -36,13 +33,13 @@ struct Node {
 }
 
 /// One pass through a network. For each frame, call `route` and then `consume`.
-pub(crate) struct Tokens<'a, R> {
-    network: &'a Network<R>,
+pub(crate) struct Tokens<'a> {
+    network: &'a Network,
     held: Vec<f32>,
     pub ports: Vec<f32>,
 }
 
-impl<R: Semiring> Network<R> {
+impl Network {
     pub fn new(steps: &Steps, node_steps: &[StepId], arcs: impl IntoIterator<Item = Link>) -> Self {
         let mut incoming = vec![Vec::new(); node_steps.len() + 1];
         arcs.into_iter().for_each(|arc| incoming[arc.to as usize].push((arc.from, arc.weight.to_bits())));
@@ -59,20 +56,19 @@ impl<R: Semiring> Network<R> {
             sources[node] = match incoming[node][..] {
                 [(from, 0)] => from,
                 _ => *junctions.entry(&incoming[node]).or_insert_with_key(|arcs| {
-                    feeds.extend(arcs.iter().map(|&(from, bits)| (from, R::from_log(f32::from_bits(bits)))));
+                    feeds.extend(arcs.iter().map(|&(from, bits)| (from, f32::from_bits(bits))));
                     feed_counts.push(arcs.len() as u32);
                     (node_steps.len() + feed_counts.len()) as u32
                 }),
             };
         }
-        let node = |(&step, &source)| Node { source, step, release: steps.all[step as usize].release::<R>() };
+        let node = |(&step, &source)| Node { source, step, release: steps.all[step as usize].release() };
         Self {
             nodes: node_steps.iter().zip(&sources).map(node).collect(),
-            refunds: node_steps.iter().map(|&step| steps.all[step as usize].refund::<R>()).collect(),
+            refunds: node_steps.iter().map(|&step| steps.all[step as usize].refund()).collect(),
             feeds,
             feed_counts,
             end: sources[node_steps.len()],
-            semiring: PhantomData,
         }
     }
 
@@ -80,16 +76,14 @@ impl<R: Semiring> Network<R> {
         self.nodes.len() + 1 + self.feed_counts.len()
     }
 
-    pub fn tokens(&self) -> Tokens<'_, R> {
+    pub fn tokens(&self) -> Tokens<'_> {
         Tokens {
             network: self,
-            held: vec![R::ZERO; self.nodes.len()],
-            ports: vec![R::ZERO; self.port_count()],
+            held: vec![NO_TOKEN; self.nodes.len()],
+            ports: vec![NO_TOKEN; self.port_count()],
         }
     }
-}
 
-impl Network<Viterbi> {
     /// The node that gave the end its token, given the `ports` of that moment.
     pub fn last_node(&self, ports: &[f32]) -> Option<usize> {
         self.node_behind(self.end, ports)
@@ -118,7 +112,7 @@ impl Network<Viterbi> {
     }
 }
 
-impl<R: Semiring> Tokens<'_, R> {
+impl Tokens<'_> {
     /// Moves the tokens that leave nodes, and one `starting`, along the arcs. Returns the one at the end.
     pub fn route(&mut self, starting: f32) -> f32 {
         let (exits, junctions) = self.ports.split_at_mut(self.held.len() + 1);
@@ -127,9 +121,8 @@ impl<R: Semiring> Tokens<'_, R> {
         for (junction, &count) in junctions.iter_mut().zip(&self.network.feed_counts) {
             let own;
             (own, feeds) = feeds.split_at(count as usize);
-            *junction = own
-                .iter()
-                .fold(R::ZERO, |sum, &(from, weight)| R::plus(sum, R::times(exits[from as usize], weight)));
+            *junction =
+                own.iter().fold(NO_TOKEN, |sum, &(from, weight)| better(sum, exits[from as usize] + weight));
         }
         self.ports[self.network.end as usize]
     }
@@ -137,35 +130,33 @@ impl<R: Semiring> Tokens<'_, R> {
     /// Takes one frame, given each step's `sustain` in it.
     pub fn consume(&mut self, sustain: &[f32]) {
         for (held, node) in self.held.iter_mut().zip(&self.network.nodes) {
-            *held = R::times(R::plus(*held, self.ports[node.source as usize]), sustain[node.step as usize]);
+            *held = better(*held, self.ports[node.source as usize]) + sustain[node.step as usize];
         }
         for ((exit, &held), node) in self.ports.iter_mut().zip(&self.held).zip(&self.network.nodes) {
-            *exit = R::times(held, node.release);
+            *exit = held + node.release;
         }
     }
 
-    /// The tokens of all nodes together.
+    /// The best token in any node.
     pub fn inside(&self) -> f32 {
         const WIDTH: usize = 16;
-        let mut sums = [R::ZERO; WIDTH];
+        let mut sums = [NO_TOKEN; WIDTH];
         let mut add = |held: &[f32], refunds: &[f32]| {
             for ((sum, &held), &refund) in sums.iter_mut().zip(held).zip(refunds) {
-                *sum = R::plus(*sum, R::times(held, refund));
+                *sum = better(*sum, held + refund);
             }
         };
         let (held, refunds) = (self.held.as_chunks::<WIDTH>(), self.network.refunds.as_chunks::<WIDTH>());
         held.0.iter().zip(refunds.0).for_each(|(held, refunds)| add(held, refunds));
         add(held.1, refunds.1);
-        sums.into_iter().fold(R::ZERO, R::plus)
+        sums.into_iter().fold(NO_TOKEN, better)
     }
-}
 
-impl Tokens<'_, Viterbi> {
     /// In a reversed network, lets a path stop inside any node, without leaving it, and gain `score`.
     pub fn stop_anywhere(&mut self, score: f32) {
         for ((held, node), refund) in self.held.iter_mut().zip(&self.network.nodes).zip(&self.network.refunds)
         {
-            *held = Viterbi::plus(*held, score + refund - node.release);
+            *held = better(*held, score + refund - node.release);
         }
     }
 }

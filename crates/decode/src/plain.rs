@@ -70,30 +70,26 @@ impl PlainGraph {
         graph
     }
 
-    /// The score by frame, with `plus` joining paths and the emissions multiplied by `scale`.
-    pub fn run(&self, scores: &Scores, gating: Gating, scale: f64, plus: fn(f64, f64) -> f64) -> Vec<f64> {
+    /// The score by frame.
+    pub fn viterbi(&self, scores: &Scores, gating: Gating) -> Vec<f64> {
         let mut tokens = vec![NONE; self.states.len()];
         let by_frame = (0..scores.frames()).map(|frame| {
             let mut next = vec![NONE; tokens.len()];
             for &(from, to, weight) in &self.arcs {
                 let token = from.map_or(if frame == 0 { 0.0 } else { NONE }, |from| tokens[from]);
-                to.into_iter().for_each(|to| next[to] = plus(next[to], token + weight));
+                to.into_iter().for_each(|to| next[to] = next[to].max(token + weight));
             }
             next.iter_mut()
                 .zip(&self.states)
-                .for_each(|(token, &state)| *token += scale * f64::from(scores.row(state)[frame]));
+                .for_each(|(token, &state)| *token += f64::from(scores.row(state)[frame]));
             tokens = next;
             if gating == Gating::Prefix && frame + 1 < scores.frames() {
-                return tokens.iter().copied().fold(NONE, plus);
+                return tokens.iter().copied().fold(NONE, f64::max);
             }
             let ends = self.arcs.iter().filter(|arc| arc.1.is_none());
-            ends.filter_map(|&(from, _, weight)| Some(tokens[from?] + weight)).fold(NONE, plus)
+            ends.filter_map(|&(from, _, weight)| Some(tokens[from?] + weight)).fold(NONE, f64::max)
         });
         by_frame.collect()
-    }
-
-    pub fn viterbi(&self, scores: &Scores, gating: Gating) -> Vec<f64> {
-        self.run(scores, gating, 1.0, f64::max)
     }
 
     /// Returns the ways to start the first phone, and to go on after the last.

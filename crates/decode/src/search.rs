@@ -14,9 +14,9 @@ use crate::frames::{FrameScores, Passage};
 use crate::free_phone::{BigramLoop, FreePhoneLoop, FreePhonePath, FreePhoneScores};
 use crate::posterior::{Posterior, Summer};
 use crate::ranking::{Candidate, Ranked, Vocabulary};
-use crate::semiring::{Semiring, Viterbi};
 use crate::standings::{Goal, Standings, Wanted};
 use crate::stripes::{StripedSteps, Stripes};
+use crate::token::NO_TOKEN;
 use crate::trace::Trace;
 use crate::tree::Tree;
 use crate::walk::Walk;
@@ -55,7 +55,7 @@ pub struct Search<'a> {
     left_out: Vec<PronunciationId>,
     free_phone: OnceCell<FreePhoneScores>,
     /// The steps, and the gains up to the end of the recording.
-    striped: OnceCell<(StripedSteps<Viterbi>, Aligned)>,
+    striped: OnceCell<(StripedSteps, Aligned)>,
 }
 
 impl Gating {
@@ -67,8 +67,7 @@ impl Gating {
 impl<'a> Search<'a> {
     pub(crate) fn new(decoder: &'a Decoder, scores: &Scores, arch: Arch) -> Self {
         let emissions = FrameScores::new(&decoder.phones.steps, &decoder.phones.silence, scores);
-        let leading =
-            Passage::through_silence::<Viterbi>(&decoder.phones.silence, &emissions, &[Viterbi::ONE]);
+        let leading = Passage::through_silence(&decoder.phones.silence, &emissions, &[0.0]);
         let (left_out, free_phone, striped) = Default::default();
         Self {
             decoder,
@@ -226,6 +225,6 @@ impl<'a> Search<'a> {
     fn gains(&self, exits: &Exits) -> Aligned {
         let FreePhoneLoop { bound, silence, .. } = &*self.decoder.phones;
         let by_time = bound.gains(silence, &self.emissions, exits);
-        self.stripes.transpose(&by_time, bound.columns(), self.stripes.width, Viterbi::ZERO)
+        self.stripes.transpose(&by_time, bound.columns(), self.stripes.width, NO_TOKEN)
     }
 }

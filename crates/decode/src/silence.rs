@@ -2,7 +2,7 @@
 
 use diana_acoustic::{Context, HmmSet, StateId};
 
-use crate::semiring::Semiring;
+use crate::token::{NO_TOKEN, better};
 
 /// The silence HMM, with log probabilities on its arcs.
 pub(crate) struct Silence {
@@ -13,11 +13,10 @@ pub(crate) struct Silence {
 }
 
 /// The tokens of `N` independent passes through silence, side by side.
-pub(crate) struct SilenceTokens<R, const N: usize> {
-    hmm: Silence,
+pub(crate) struct SilenceTokens<'a, const N: usize> {
+    hmm: &'a Silence,
     inside: Vec<[f32; N]>,
     arriving: Vec<[f32; N]>,
-    semiring: std::marker::PhantomData<R>,
 }
 
 impl Silence {
@@ -40,20 +39,13 @@ impl Silence {
         Self { states: self.states.clone(), entries: self.exits.clone(), exits: self.entries.clone(), arcs }
     }
 
-    pub fn tokens<R: Semiring, const N: usize>(&self) -> SilenceTokens<R, N> {
-        let convert = |weights: &[f32]| weights.iter().map(|&weight| R::from_log(weight)).collect();
-        let hmm = Self {
-            states: self.states.clone(),
-            entries: convert(&self.entries),
-            exits: convert(&self.exits),
-            arcs: self.arcs.iter().map(|&(from, to, weight)| (from, to, R::from_log(weight))).collect(),
-        };
-        let empty = vec![[R::ZERO; N]; self.states.len()];
-        SilenceTokens { hmm, inside: empty.clone(), arriving: empty, semiring: std::marker::PhantomData }
+    pub fn tokens<const N: usize>(&self) -> SilenceTokens<'_, N> {
+        let empty = vec![[NO_TOKEN; N]; self.states.len()];
+        SilenceTokens { hmm: self, inside: empty.clone(), arriving: empty }
     }
 }
 
-impl<R: Semiring, const N: usize> SilenceTokens<R, N> {
+impl<const N: usize> SilenceTokens<'_, N> {
     /// Takes one frame, with a token `entering` by the HMM's entry and one that may start in `any_state`.
     #[inline(always)]
     pub fn consume(&mut self, entering: [f32; N], any_state: f32, emissions: &[f32]) {
@@ -64,24 +56,24 @@ impl<R: Semiring, const N: usize> SilenceTokens<R, N> {
             self.arriving[to] = Self::join(self.arriving[to], self.inside[from], weight);
         }
         for ((inside, arriving), &emission) in self.inside.iter_mut().zip(&self.arriving).zip(emissions) {
-            *inside = arriving.map(|token| R::times(token, emission));
+            *inside = arriving.map(|token| token + emission);
         }
     }
 
     #[inline(always)]
     pub fn leaving(&self) -> [f32; N] {
         let exits = self.inside.iter().zip(&self.hmm.exits);
-        exits.fold([R::ZERO; N], |sum, (&token, &weight)| Self::join(sum, token, weight))
+        exits.fold([NO_TOKEN; N], |sum, (&token, &weight)| Self::join(sum, token, weight))
     }
 
-    /// The tokens of all states together.
+    /// The best token in any state.
     #[inline(always)]
     pub fn inside(&self) -> [f32; N] {
-        self.inside.iter().fold([R::ZERO; N], |sum, &token| Self::join(sum, token, R::ONE))
+        self.inside.iter().fold([NO_TOKEN; N], |sum, &token| Self::join(sum, token, 0.0))
     }
 
     #[inline(always)]
     fn join(sum: [f32; N], token: [f32; N], weight: f32) -> [f32; N] {
-        std::array::from_fn(|pass| R::plus(sum[pass], R::times(token[pass], weight)))
+        std::array::from_fn(|pass| better(sum[pass], token[pass] + weight))
     }
 }

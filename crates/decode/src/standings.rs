@@ -9,9 +9,9 @@ use crate::Gating;
 use crate::bound::Exits;
 use crate::frames::FrameScores;
 use crate::ranking::{Candidate, Ranking, Vocabulary};
-use crate::semiring::{Semiring, Viterbi};
 use crate::silence::Silence;
 use crate::stripes::Stripes;
+use crate::token::{NO_TOKEN, better};
 use crate::tree::{NodeId, Tree};
 use crate::walk::Visitor;
 
@@ -88,7 +88,7 @@ impl<'a> Standings<'a> {
             floors_in_gains: false,
             allowance: 0,
             waiting: Vec::new(),
-            entering_silence: vec![[Viterbi::ZERO; LEAVES_AT_ONCE]; frames + 1],
+            entering_silence: vec![[NO_TOKEN; LEAVES_AT_ONCE]; frames + 1],
         };
         standings.raise_floors();
         standings
@@ -154,23 +154,23 @@ impl WithSimd for TrailingSilence<'_, '_> {
     fn with_simd<S: Simd>(self, _: S) {
         let Self { standings, gating } = self;
         let (leaves, frames) = (std::mem::take(&mut standings.waiting), standings.emissions.frames());
-        let mut bonuses = [Viterbi::ZERO; LEAVES_AT_ONCE];
+        let mut bonuses = [NO_TOKEN; LEAVES_AT_ONCE];
         bonuses
             .iter_mut()
             .zip(&leaves)
             .for_each(|(bonus, leaf)| *bonus = standings.goal.bonus(leaf.log_count));
-        let mut tokens = standings.silence.tokens::<Viterbi, LEAVES_AT_ONCE>();
+        let mut tokens = standings.silence.tokens::<LEAVES_AT_ONCE>();
         for time in 1..=frames {
             tokens.consume(
                 standings.entering_silence[time - 1],
-                Viterbi::ZERO,
+                NO_TOKEN,
                 standings.emissions.silence(time - 1),
             );
             let scores = if gating.counts_prefixes(time, frames) {
                 tokens.inside()
             } else {
                 let (through, around) = (tokens.leaving(), standings.entering_silence[time]);
-                std::array::from_fn(|leaf| Viterbi::plus(through[leaf], around[leaf]))
+                std::array::from_fn(|leaf| better(through[leaf], around[leaf]))
             };
             let floor = standings.floors[time];
             if scores.iter().zip(bonuses).fold(false, |any, (score, bonus)| any | (score + bonus >= floor)) {
@@ -223,7 +223,7 @@ impl Visitor for Standings<'_> {
         if self.stripes.arch.dispatch(Inherit { inside, above, floors: &self.prefix_floors }) + bonus < 0.0 {
             return;
         }
-        let Some(candidate) = Candidate::new(self.vocabulary.tree, node, Viterbi::ZERO) else { return };
+        let Some(candidate) = Candidate::new(self.vocabulary.tree, node, NO_TOKEN) else { return };
         for (time, &place) in self.stripes.places[..self.emissions.frames()].iter().enumerate() {
             if inside[place] > above[place] {
                 self.offer(time, candidate.scoring(inside[place]));
@@ -278,7 +278,7 @@ impl WithSimd for Inherit<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> f32 {
         let (above, floors) = (S::as_simd_f32s(self.above).0, S::as_simd_f32s(self.floors).0);
-        let mut margin = simd.splat_f32s(Viterbi::ZERO);
+        let mut margin = simd.splat_f32s(NO_TOKEN);
         for ((inside, &above), &floor) in S::as_mut_simd_f32s(self.inside).0.iter_mut().zip(above).zip(floors)
         {
             let raised = simd.max_f32s(margin, simd.sub_f32s(*inside, floor));

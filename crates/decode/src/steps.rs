@@ -1,13 +1,11 @@
 //! Steps: the distinct combinations of a tied state and its two transitions, of which phones are chains.
 //!
 //! A token that is *held* in a step has already paid for staying one more frame, so that a frame costs
-//! one `plus` and one `times`: `held ← (held ⊕ entering) ⊗ sustain`, where `sustain = emission ⊗ stay`.
+//! one comparison and one addition: `held ← max(held, entering) + sustain`, where `sustain = emission + stay`.
 
 use diana_acoustic::{Context, Hmm, HmmSet, StateId, Tying};
 use diana_lexicon::PhoneId;
 use rustc_hash::FxHashMap;
-
-use crate::semiring::Semiring;
 
 pub(crate) type StepId = u32;
 
@@ -80,13 +78,13 @@ impl Steps {
 
 impl Step {
     /// Turns a held token into the one that leaves.
-    pub fn release<R: Semiring>(&self) -> f32 {
-        R::from_log(self.leave - self.stay)
+    pub fn release(&self) -> f32 {
+        self.leave - self.stay
     }
 
     /// Turns a held token into the score of the path so far.
-    pub fn refund<R: Semiring>(&self) -> f32 {
-        R::from_log(-self.stay)
+    pub fn refund(&self) -> f32 {
+        -self.stay
     }
 }
 

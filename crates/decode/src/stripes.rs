@@ -1,18 +1,16 @@
 //! Passing a token through a step for all frames at once, with time in the lanes of vectors.
 //!
 //! A row has one value per time, from 0 to the number of frames. It is cut into one stripe per lane, and its
-//! `k`-th vector holds the `k`-th time of every stripe. The recurrence `held ← (held ⊕ entering) ⊗ sustain`
+//! `k`-th vector holds the `k`-th time of every stripe. The recurrence `held ← max(held, entering) + sustain`
 //! then takes three moves: run each stripe from nothing, carry the results across lanes in a logarithmic
 //! number of rotations, and run each stripe again from its true start.
-
-use std::marker::PhantomData;
 
 use diana_simd::Aligned;
 use pulp::{Arch, Simd, WithSimd};
 
 use crate::frames::{FrameScores, TRANSPOSE_BLOCK};
-use crate::semiring::Semiring;
 use crate::steps::{StepId, Steps};
+use crate::token::NO_TOKEN;
 
 /// The layout of rows for one recording on one instruction set.
 pub(crate) struct Stripes {
@@ -25,12 +23,11 @@ pub(crate) struct Stripes {
 }
 
 /// Every step's `sustain` in striped form.
-pub(crate) struct StripedSteps<R> {
-    /// Per step: a row, then for each rotation the product of the stripes that it jumps over.
+pub(crate) struct StripedSteps {
+    /// Per step: a row, then for each rotation the sum of the stripes that it jumps over.
     table: Aligned,
     /// Per step: release and refund.
     weights: Vec<(f32, f32)>,
-    semiring: PhantomData<R>,
 }
 
 /// A scan is one long chain of dependent instructions, so it takes several to keep the processor busy.
@@ -68,20 +65,15 @@ impl Stripes {
     }
 }
 
-impl<R: Semiring> StripedSteps<R> {
+impl StripedSteps {
     pub fn new(stripes: &Stripes, steps: &Steps, emissions: &FrameScores) -> Self {
         let stride = stripes.width + stripes.lanes * stripes.lanes.ilog2() as usize;
         // No frame follows the last time, so the last stripe always holds padding. That stops every token
         // that a rotation would carry from the end round to the start.
-        let mut table = stripes.transpose(&emissions.sustain, emissions.steps, stride, R::ZERO);
-        stripes.arch.dispatch(Spans::<R> {
-            table: &mut table,
-            width: stripes.width,
-            stride,
-            semiring: PhantomData,
-        });
-        let weights = steps.all.iter().map(|step| (step.release::<R>(), step.refund::<R>())).collect();
-        Self { table, weights, semiring: PhantomData }
+        let mut table = stripes.transpose(&emissions.sustain, emissions.steps, stride, NO_TOKEN);
+        stripes.arch.dispatch(Spans { table: &mut table, width: stripes.width, stride });
+        let weights = steps.all.iter().map(|step| (step.release(), step.refund())).collect();
+        Self { table, weights }
     }
 
     /// Replaces each row of `tokens`, which enter the matching one of `steps`, by the tokens that leave it.
@@ -90,27 +82,23 @@ impl<R: Semiring> StripedSteps<R> {
         let width = stripes.width;
         match inside {
             Some(inside) => {
-                stripes.arch.dispatch(Scan::<R, true> { striped: self, width, steps, tokens, inside })
+                stripes.arch.dispatch(Scan::<true> { striped: self, width, steps, tokens, inside })
             }
-            None => stripes.arch.dispatch(Scan::<R, false> {
-                striped: self,
-                width,
-                steps,
-                tokens,
-                inside: &mut [],
-            }),
+            None => {
+                stripes.arch.dispatch(Scan::<false> { striped: self, width, steps, tokens, inside: &mut [] })
+            }
         }
     }
 }
 
-/// `⊕` over time of `a ⊗ b`.
+/// The best over time of `a + b`.
 #[inline(always)]
-pub(crate) fn inner_product<R: Semiring, S: Simd>(simd: S, a: &[S::f32s], b: &[S::f32s]) -> f32 {
-    let mut sum = simd.splat_f32s(R::ZERO);
+pub(crate) fn best_sum<S: Simd>(simd: S, a: &[S::f32s], b: &[S::f32s]) -> f32 {
+    let mut sum = simd.splat_f32s(NO_TOKEN);
     for (&a, &b) in a.iter().zip(b) {
-        sum = R::plus_lanes(simd, sum, R::times_lanes(simd, a, b));
+        sum = simd.max_f32s(sum, simd.add_f32s(a, b));
     }
-    R::total(simd, sum)
+    simd.reduce_max_f32s(sum)
 }
 
 struct Lanes;
@@ -122,40 +110,39 @@ impl WithSimd for Lanes {
     }
 }
 
-struct Spans<'a, R> {
+struct Spans<'a> {
     table: &'a mut [f32],
     width: usize,
     stride: usize,
-    semiring: PhantomData<R>,
 }
 
-impl<R: Semiring> WithSimd for Spans<'_, R> {
+impl WithSimd for Spans<'_> {
     type Output = ();
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) {
         for step in self.table.chunks_exact_mut(self.stride) {
             let (row, spans) = S::as_mut_simd_f32s(step).0.split_at_mut(self.width / S::F32_LANES);
-            let mut span = simd.splat_f32s(R::ONE);
+            let mut span = simd.splat_f32s(0.0);
             for &sustain in &*row {
-                span = R::times_lanes(simd, span, sustain);
+                span = simd.add_f32s(span, sustain);
             }
             for (rotation, slot) in spans.iter_mut().enumerate() {
                 *slot = span;
-                span = R::times_lanes(simd, span, simd.rotate_right_f32s(span, 1 << rotation));
+                span = simd.add_f32s(span, simd.rotate_right_f32s(span, 1 << rotation));
             }
         }
     }
 }
 
-struct Scan<'a, R, const INSIDE: bool> {
-    striped: &'a StripedSteps<R>,
+struct Scan<'a, const INSIDE: bool> {
+    striped: &'a StripedSteps,
     width: usize,
     steps: &'a [StepId],
     tokens: &'a mut [f32],
     inside: &'a mut [f32],
 }
 
-impl<R: Semiring, const INSIDE: bool> WithSimd for Scan<'_, R, INSIDE> {
+impl<const INSIDE: bool> WithSimd for Scan<'_, INSIDE> {
     type Output = ();
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
@@ -169,7 +156,7 @@ impl<R: Semiring, const INSIDE: bool> WithSimd for Scan<'_, R, INSIDE> {
     }
 }
 
-impl<R: Semiring, const INSIDE: bool> Scan<'_, R, INSIDE> {
+impl<const INSIDE: bool> Scan<'_, INSIDE> {
     // One index runs through several arrays of rows, which iterators would only obscure.
     #[allow(clippy::needless_range_loop)]
     #[inline(always)]
@@ -183,18 +170,16 @@ impl<R: Semiring, const INSIDE: bool> Scan<'_, R, INSIDE> {
         }
         let tokens = rows::<S, N>(self.tokens, first, vectors);
 
-        let mut held = [simd.splat_f32s(R::ZERO); N];
+        let mut held = [simd.splat_f32s(NO_TOKEN); N];
         for k in 0..vectors {
             for row in 0..N {
-                held[row] =
-                    R::times_lanes(simd, R::plus_lanes(simd, held[row], tokens[row][k]), sustain[row][k]);
+                held[row] = simd.add_f32s(simd.max_f32s(held[row], tokens[row][k]), sustain[row][k]);
             }
         }
         for rotation in 0..rotations {
             for row in 0..N {
                 let earlier = simd.rotate_right_f32s(held[row], 1 << rotation);
-                held[row] =
-                    R::plus_lanes(simd, held[row], R::times_lanes(simd, earlier, spans[row][rotation]));
+                held[row] = simd.max_f32s(held[row], simd.add_f32s(earlier, spans[row][rotation]));
             }
         }
         let (mut release, mut refund) = (held, held);
@@ -207,13 +192,11 @@ impl<R: Semiring, const INSIDE: bool> Scan<'_, R, INSIDE> {
             if INSIDE { rows::<S, N>(self.inside, first, vectors) } else { rows::<S, N>(&mut [], 0, 0) };
         for k in 0..vectors {
             for row in 0..N {
-                let entering =
-                    std::mem::replace(&mut tokens[row][k], R::times_lanes(simd, held[row], release[row]));
+                let entering = std::mem::replace(&mut tokens[row][k], simd.add_f32s(held[row], release[row]));
                 if INSIDE {
-                    inside[row][k] =
-                        R::plus_lanes(simd, inside[row][k], R::times_lanes(simd, held[row], refund[row]));
+                    inside[row][k] = simd.max_f32s(inside[row][k], simd.add_f32s(held[row], refund[row]));
                 }
-                held[row] = R::times_lanes(simd, R::plus_lanes(simd, held[row], entering), sustain[row][k]);
+                held[row] = simd.add_f32s(simd.max_f32s(held[row], entering), sustain[row][k]);
             }
         }
     }

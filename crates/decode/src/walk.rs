@@ -1,16 +1,14 @@
 //! The walk over the lexicon's tree: depth first, a batch of nodes at a time, all frames at once.
 //!
-//! A child is entered only if its *promise*, `⊕` over time of the parent's tokens `⊗` the gains of the child's
+//! A child is entered only if its *promise*, the best over time of the parent's tokens plus the gains of the child's
 //! first step, satisfies the visitor. What is done with the tokens is the visitor's business.
-
-use std::marker::PhantomData;
 
 use diana_simd::Aligned;
 use pulp::{Simd, WithSimd};
 
-use crate::semiring::Semiring;
 use crate::steps::StepId;
-use crate::stripes::{StripedSteps, Stripes, inner_product};
+use crate::stripes::{StripedSteps, Stripes, best_sum};
+use crate::token::NO_TOKEN;
 use crate::tree::{LONGEST_RUN, NO_STEP, Node, NodeId, ROOT, Tree};
 
 /// Enough nodes to overlap their scans, and few enough that their tokens stay in the fastest cache.
@@ -19,7 +17,7 @@ const BATCH: usize = 64;
 pub(crate) trait Visitor {
     /// Whether it needs the tokens inside each node, and not only those at the ends of words.
     fn looks_inside(&self) -> bool;
-    /// The least that a node's promise `⊗` its bonus must be for it to be entered. It may rise.
+    /// The least that a node's promise plus its bonus must be for it to be entered. It may rise.
     fn cutoff(&self) -> f32;
     /// What the words below a node can add to its promise.
     fn bonus(&self, tree: &Tree, node: NodeId) -> f32;
@@ -30,10 +28,10 @@ pub(crate) trait Visitor {
 }
 
 /// The tree, and one recording in striped form.
-pub(crate) struct Walk<'a, R> {
+pub(crate) struct Walk<'a> {
     pub tree: &'a Tree,
     pub stripes: &'a Stripes,
-    pub steps: &'a StripedSteps<R>,
+    pub steps: &'a StripedSteps,
     /// A row for each column of the bound's gains.
     pub gains: &'a [f32],
     /// Follow only this many nodes at each depth: quick, and no longer exact.
@@ -67,13 +65,13 @@ struct Level {
     steps: Vec<StepId>,
 }
 
-impl<R: Semiring> Walk<'_, R> {
+impl Walk<'_> {
     /// Walks from the root, given the tokens `leaving` the leading silence and those `inside` it.
     pub fn run(&self, leaving: &[f32], inside: &[f32], visitor: &mut impl Visitor) {
-        let (leaving, inside) = (self.stripes.row(leaving, R::ZERO), self.stripes.row(inside, R::ZERO));
+        let (leaving, inside) = (self.stripes.row(leaving, NO_TOKEN), self.stripes.row(inside, NO_TOKEN));
         let mut root = Batch { nodes: vec![ROOT], leaving, inside };
         if visitor.looks_inside() {
-            visitor.node(ROOT, &mut root.inside, &self.stripes.row(&[], R::ZERO));
+            visitor.node(ROOT, &mut root.inside, &self.stripes.row(&[], NO_TOKEN));
         }
         self.descend(&root, &mut Vec::new(), visitor);
     }
@@ -81,8 +79,7 @@ impl<R: Semiring> Walk<'_, R> {
     fn descend(&self, parents: &Batch, spare: &mut Vec<Level>, visitor: &mut impl Visitor) {
         let mut level = spare.pop().unwrap_or_default();
         let Level { batch, inner, leaves, steps } = &mut level;
-        let admit =
-            Admit::<R, _> { walk: self, parents, visitor: &*visitor, inner, leaves, semiring: PhantomData };
+        let admit = Admit::<_> { walk: self, parents, visitor: &*visitor, inner, leaves };
         let (inner_count, leaf_count) = self.stripes.arch.dispatch(admit);
         for leaf in &leaves[..leaf_count] {
             visitor.word_end(leaf.node, leaf.promise, self.row(&parents.leaving, leaf.parent));
@@ -122,7 +119,8 @@ impl<R: Semiring> Walk<'_, R> {
         // Longest runs first, so that the nodes with a step still to take are always the first rows.
         let mut placed = 0;
         for length in (2..=LONGEST_RUN).rev() {
-            for index in placed..arrivals.len() {
+            let unplaced = placed..arrivals.len();
+            for index in unplaced {
                 let fits = arrivals[index].length == length;
                 arrivals.swap(placed, index);
                 placed += usize::from(fits);
@@ -137,7 +135,7 @@ impl<R: Semiring> Walk<'_, R> {
         }
         if looks_inside {
             batch.inside.reuse(room);
-            batch.inside[..arrivals.len() * self.stripes.width].fill(R::ZERO);
+            batch.inside[..arrivals.len() * self.stripes.width].fill(NO_TOKEN);
         }
         for position in 0..LONGEST_RUN {
             steps.clear();
@@ -159,21 +157,26 @@ impl<R: Semiring> Walk<'_, R> {
 }
 
 /// Tests every child of a batch, and returns how many inner nodes and leaves it put in the two lists.
-struct Admit<'a, R, V> {
-    walk: &'a Walk<'a, R>,
+struct Admit<'a, V> {
+    walk: &'a Walk<'a>,
     parents: &'a Batch,
     visitor: &'a V,
     inner: &'a mut Vec<Arrival>,
     leaves: &'a mut Vec<Arrival>,
-    semiring: PhantomData<R>,
 }
 
-impl<R: Semiring, V: Visitor> WithSimd for Admit<'_, R, V> {
+impl<V: Visitor> WithSimd for Admit<'_, V> {
     type Output = (usize, usize);
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> (usize, usize) {
         let Self { walk, parents, visitor, inner, leaves, .. } = self;
         let children: usize = parents.nodes.iter().map(|&parent| walk.tree.node(parent).children.len()).sum();
+        // Children are seldom in the cache. Touching them all first lets those misses overlap.
+        for &parent in &parents.nodes {
+            std::hint::black_box(
+                walk.tree.nodes.get(walk.tree.node(parent).children.start as usize).map(|child| child.gains),
+            );
+        }
         inner.resize(inner.len().max(children), Arrival::default());
         leaves.resize(leaves.len().max(children), Arrival::default());
         let cutoff = visitor.cutoff();
@@ -183,9 +186,8 @@ impl<R: Semiring, V: Visitor> WithSimd for Admit<'_, R, V> {
             for node in walk.tree.node(parent_node).children.clone() {
                 let Node { gains, steps, .. } = *walk.tree.node(node);
                 let length = steps.iter().filter(|&&step| step != NO_STEP).count();
-                let promise =
-                    inner_product::<R, S>(simd, leaving, S::as_simd_f32s(walk.row(walk.gains, gains)).0);
-                let with_bonus = R::times(promise, visitor.bonus(walk.tree, node));
+                let promise = best_sum::<S>(simd, leaving, S::as_simd_f32s(walk.row(walk.gains, gains)).0);
+                let with_bonus = promise + visitor.bonus(walk.tree, node);
                 // Whether a child passes can't be predicted, so it is written either way and only the count branches.
                 let arrival = Arrival { node, parent, promise, with_bonus, length };
                 (inner[inner_count], leaves[leaf_count]) = (arrival, arrival);

@@ -1,7 +1,8 @@
 //! Fits the Bayesian listener to listeners' lexical decisions, and sets the two side by side.
 //!
-//! The cost adds, for words and for pseudowords, the quantile chi-square of all responses, and for the model's
-//! mean time and mean correct time `n (1 − r²)`, where `r` is their correlation with single correct trials.
+//! The cost is a sum of squares over words and pseudowords: the misfits in accuracy, in the quantiles of correct
+//! times and in the mean time of errors, and `n (1 − r²)` for the correlation `r` of single correct trials with
+//! the model's mean time, and with its mean correct time.
 
 use diana_behaviour::{
     Bounded, ItemResponses, Optimiser, Prediction, Regression, Seed, Summary, correlation, mean, rmse,
@@ -17,6 +18,11 @@ pub const SHARPNESS_RUNGS: [f64; 3] = [0.6, 1.0, 1.6];
 /// A fit needs this many correct responses to words, and to pseudowords.
 pub const FEWEST_RESPONSES: usize = 20;
 
+/// A misfit of this over the root of the number of trials costs 1. The model's errors on words are too slow
+/// whatever its parameters, so their time counts for little.
+const ACCURACY_ALLOWANCE: f64 = 0.15;
+const QUANTILE_ALLOWANCE_MS: f64 = 350.0;
+const ERROR_ALLOWANCE_MS: f64 = 700.0;
 /// Differences between items are small beside those between trials, and would otherwise be given up.
 const CORRELATION_WEIGHT: f64 = 6.0;
 /// So that a negative correlation is penalised, and not taken for variance explained.
@@ -161,7 +167,7 @@ impl<'a> Kind<'a> {
 
     fn residuals(&self, parameters: &Parameters, decoded_at: f64) -> Vec<f64> {
         let Simulated { tallies, prediction } = self.simulate(parameters, decoded_at);
-        let mut residuals = self.observed.residuals(|correct, time| prediction.cdf(correct, time));
+        let mut residuals = misfits(&prediction.summary(), &self.observed);
         let correct_ms = |tally: &Tally| tally.rt_ms_of(self.is_word).unwrap_or(tally.rt_ms());
         let observed = standardised(&self.log_rts);
         for mean_ms in [&Tally::rt_ms as &dyn Fn(&Tally) -> f64, &correct_ms] {
@@ -215,6 +221,19 @@ impl<'a> Kind<'a> {
         let with_counts = self.is_word.then(|| Regression::fit(&[&offsets, &log_counts], &self.log_rts));
         with_counts.flatten().or_else(|| Regression::fit(&[&offsets], &self.log_rts))
     }
+}
+
+/// The differences in accuracy, in five quantiles and in the errors' mean, each over its allowance.
+fn misfits(model: &Summary, listeners: &Summary) -> Vec<f64> {
+    let root_count = |share: f64| (share * listeners.trials as f64).sqrt();
+    let quantiles = |summary: &Summary| summary.correct.quantiles.unwrap_or_default();
+    let times = quantiles(model).into_iter().zip(quantiles(listeners)).map(|(ours, theirs)| ours - theirs);
+    let errors = model.error.mean.zip(listeners.error.mean).map_or(0.0, |(ours, theirs)| ours - theirs);
+    let others = [
+        (model.accuracy - listeners.accuracy) * root_count(1.0) / ACCURACY_ALLOWANCE,
+        errors * root_count(1.0 - listeners.accuracy) / ERROR_ALLOWANCE_MS,
+    ];
+    times.map(|gap| gap * root_count(listeners.accuracy) / QUANTILE_ALLOWANCE_MS).chain(others).collect()
 }
 
 /// With mean 0, and standard deviation 1 unless the values are all equal.
