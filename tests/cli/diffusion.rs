@@ -3,11 +3,7 @@
 use std::fs;
 
 use crate::diana;
-use crate::harness::{Row, shared};
-
-pub fn number(row: &Row, column: &str) -> f64 {
-    row[column].parse().unwrap()
-}
+use crate::harness::{number, read_rows, shared};
 
 #[test]
 fn density_honours_the_noise_scale_and_names_bad_rows() {
@@ -78,8 +74,7 @@ fn a_fit_recovers_each_subjects_simulated_parameters() {
 #[ignore = "needs DIANA_SHARED"]
 fn density_and_cdf_match_the_reference() {
     let path = shared("reference/diffusion-values.csv");
-    let expected: Vec<Row> =
-        csv::Reader::from_path(&path).unwrap().deserialize().map(Result::unwrap).collect();
+    let expected = read_rows(&path);
     let found = diana!("diffusion", "density", path).exits(0).rows();
     assert_eq!(found.len(), expected.len());
     for (found, expected) in found.iter().zip(&expected) {

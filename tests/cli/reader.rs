@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::diana;
-use crate::diffusion::number;
+use crate::harness::{number, read_rows};
 
 #[test]
 fn frequent_words_are_faster_and_no_stimulus_depends_on_the_others() {
@@ -15,7 +15,7 @@ fn frequent_words_are_faster_and_no_stimulus_depends_on_the_others() {
         diana!("reader", "simulate", all, "--trajectories", figure).exits(1).says("line 5").says("line 6");
     let rows = run.rows();
     assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["item"])), ["house", "word", "newt", "xqzvkt"]);
-    assert!(number(&rows[1], "p_word") > 0.9 && number(&rows[3], "p_word") < 0.1);
+    assert!(number(&rows[1], "p_word") > 0.9 && number(&rows[3], "p_word") < 0.15);
     assert!(number(&rows[1], "rt_ms") + 30.0 < number(&rows[2], "rt_ms"));
     assert!(fs::read_to_string(figure).unwrap().contains(">xqzvkt</text>"));
 
@@ -28,8 +28,8 @@ fn frequent_words_are_faster_and_no_stimulus_depends_on_the_others() {
 #[test]
 fn words_of_any_alphabet_are_identified_and_bad_parameters_refused() {
     let folder = tempfile::tempdir().unwrap();
-    let [counts, list, params] =
-        ["counts.tsv", "list.txt", "params.json"].map(|name| folder.path().join(name));
+    let [counts, list, params, trials] =
+        ["counts.tsv", "list.txt", "params.json", "trials.csv"].map(|name| folder.path().join(name));
     fs::write(&counts, "word\tcount\nкот\t500\nкит\t900\nдом\t20\nмолоко\t70\n").unwrap();
     fs::write(&list, "Кит\n").unwrap();
     let run = diana!(
@@ -40,10 +40,12 @@ fn words_of_any_alphabet_are_identified_and_bad_parameters_refused() {
         counts,
         "--task",
         "identification",
-        "--each-trial"
+        "--each-trial",
+        trials
     );
-    let rows = run.exits(0).rows();
-    assert!(rows.len() == 100 && rows.iter().filter(|row| row["response"] == "кит").count() > 85);
+    run.exits(0);
+    let rows = read_rows(&trials);
+    assert!(rows.len() == 200 && rows.iter().filter(|row| row["response"] == "кит").count() > 175);
 
     diana!("reader", "simulate", list, "--set", "yes=1").exits(2).says("yes is 1, but must be between");
     fs::write(&params, r#"{"format_version": 1, "reader": {"yess": 0.9}}"#).unwrap();
@@ -56,7 +58,7 @@ fn a_fit_recovers_the_parameters_of_simulated_trials() {
     let [stimuli, trials, params] =
         ["stimuli.csv", "trials.csv", "params.json"].map(|name| folder.path().join(name));
     diana!("reader", "stimuli", "--length", "3", "--per-band", "20", "-o", stimuli).exits(0);
-    let truth = "yes=0.9,non_decision_ms=330,frequency_power=0.7";
+    let truth = "yes=0.97,non_decision_ms=380,frequency_power=0.45";
     diana!(
         "reader",
         "simulate",
@@ -65,10 +67,9 @@ fn a_fit_recovers_the_parameters_of_simulated_trials() {
         truth,
         "--trials",
         "40",
-        "--each-trial",
         "--seed",
         "7",
-        "-o",
+        "--each-trial",
         trials
     )
     .exits(0);
@@ -77,7 +78,7 @@ fn a_fit_recovers_the_parameters_of_simulated_trials() {
 
     let file: serde_json::Value = serde_json::from_str(&fs::read_to_string(&params).unwrap()).unwrap();
     for (name, value, tolerance) in
-        [("yes", 0.9, 0.02), ("non_decision_ms", 330.0, 10.0), ("frequency_power", 0.7, 0.1)]
+        [("yes", 0.97, 0.012), ("non_decision_ms", 380.0, 12.0), ("frequency_power", 0.45, 0.1)]
     {
         assert!((file["reader"][name].as_f64().unwrap() - value).abs() < tolerance, "{file}");
     }

@@ -183,9 +183,9 @@ impl Search<'_> {
 /// The residuals of [`Method::LeastSquares`].
 fn differences(observed: &Summary, predicted: &Summary) -> Vec<f64> {
     // Differences of these sizes count alike.
-    const QUANTILE_MS: f64 = 5.0;
-    const ACCURACY: f64 = 0.01;
-    const ERROR_MS: f64 = 12.0;
+    const QUANTILE_MS: f64 = 6.0;
+    const ACCURACY: f64 = 0.008;
+    const ERROR_MS: f64 = 8.0;
     // A kind of response that the model never gives is compared with the other kind.
     let quantiles = predicted.correct.quantiles.or(predicted.error.quantiles).unwrap_or_default();
     let mean_error = predicted.error.mean.or(predicted.correct.mean).unwrap_or_default();

@@ -50,21 +50,21 @@ pub struct Parameters {
 }
 
 impl Default for Parameters {
-    /// The fit to Ratcliff, Gomez and McKoon's experiment 1, in which the nonwords were pseudowords.
+    /// Round values near the fit to words among pseudowords, moved to suit the British Lexicon Project's items.
     fn default() -> Self {
         Self {
-            yes: 0.94,
-            no: 0.045,
-            sigma_sd: 0.8,
-            bias_range: 0.2,
-            non_decision_ms: 405.0,
-            non_decision_range_ms: 80.0,
-            ms_per_sample: 3.2,
-            near_share: 0.55,
+            yes: 0.997,
+            no: 0.0005,
+            sigma_sd: 0.6,
+            bias_range: 0.0,
+            non_decision_ms: 425.0,
+            non_decision_range_ms: 90.0,
+            ms_per_sample: 1.7,
+            near_share: 0.03,
             frequency_sd: 0.0,
-            retrieval_sd: 3.2,
-            false_words: 0.02,
-            frequency_power: 0.4,
+            retrieval_sd: 2.0,
+            false_words: 0.05,
+            frequency_power: 1.0,
             sigma: 3.0,
             identify: 0.95,
             noise: SamplingNoise::Known,
@@ -168,5 +168,14 @@ impl Parameters {
 
     pub(crate) fn thresholds(&self) -> Thresholds {
         Thresholds { yes: log_odds(self.yes), no: log_odds(self.no) }
+    }
+}
+
+#[cfg(test)]
+impl Parameters {
+    /// A reader with nothing but sampling noise, whose behaviour has closed forms.
+    pub(crate) fn ideal() -> Self {
+        let noiseless = Self { sigma_sd: 0.0, bias_range: 0.0, frequency_sd: 0.0, ..Self::default() };
+        Self { retrieval_sd: 0.0, false_words: 0.0, frequency_power: 1.0, ..noiseless }
     }
 }

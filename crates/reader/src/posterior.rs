@@ -67,6 +67,9 @@ impl<'a> Posterior<'a> {
         if task == Task::Identification && words.find(&spelling).is_none() {
             return Err(Unreadable::NotAWord);
         }
+        // The reader is asked to identify only words that it knows, so it forgets none.
+        let retrieval_sd = if task == Task::Identification { 0.0 } else { parameters.retrieval_sd };
+        let parameters = Parameters { retrieval_sd, ..parameters };
         let mut alphabet = vocabulary.alphabet().to_vec();
         let code = |letter| {
             alphabet.iter().position(|&known| known == letter).unwrap_or_else(|| {
@@ -213,8 +216,7 @@ mod tests {
     #[test]
     fn odds_match_a_sum_over_every_string_on_every_path() {
         let vocabulary = Vocabulary::new(Frequencies::from_pairs(WORDS));
-        let set =
-            Parameters { frequency_sd: 0.0, frequency_power: 0.7, near_share: 0.6, ..Parameters::default() };
+        let set = Parameters { frequency_power: 0.7, near_share: 0.6, ..Parameters::ideal() };
         let cases =
             [("ΛΑΒ", Task::LexicalDecision), ("λxβ", Task::LexicalDecision), ("άλα", Task::Identification)];
         for (arch, (stimulus, task)) in
@@ -241,7 +243,7 @@ mod tests {
     fn the_odds_are_even_before_any_evidence() {
         let vocabulary = Vocabulary::new(Frequencies::from_pairs(WORDS));
         for near_share in [0.0, 0.9] {
-            let set = Parameters { near_share, frequency_sd: 2.0, ..Parameters::default() };
+            let set = Parameters { near_share, frequency_sd: 2.0, retrieval_sd: 3.0, ..Parameters::ideal() };
             let mut posterior = Posterior::new(&vocabulary, "λαβ", set, Task::LexicalDecision).unwrap();
             let (_, log_odds) = posterior.evidence(Seed::new(1), 1e5, 1).next().unwrap();
             assert!(log_odds.abs() < 1e-3);

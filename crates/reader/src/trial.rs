@@ -142,7 +142,7 @@ mod tests {
     fn with_one_word_and_one_nonword_the_reader_is_a_diffusion() {
         // The alphabet is a and b, so the only strings of one letter are the word a and the nonword b.
         let vocabulary = vocabulary(&[("a", 1.0), ("bb", 1.0)]);
-        let fixed = Parameters { sigma: 15.0, sigma_sd: 0.0, bias_range: 0.0, ..Parameters::default() };
+        let fixed = Parameters { sigma: 15.0, ..Parameters::ideal() };
         let parameters = Parameters { yes: 0.9, no: 0.2, ..fixed };
         let reader = Reader::new(&vocabulary, parameters, Seed::new(1)).unwrap();
         let mut shown = reader.present("a", Task::LexicalDecision).unwrap();
@@ -160,9 +160,9 @@ mod tests {
     #[test]
     fn identification_is_as_accurate_as_its_threshold_and_faster_for_frequent_words() {
         let vocabulary = vocabulary(&[("work", 899.0), ("word", 99.0), ("cat", 1e6)]);
-        let plain =
-            Parameters { frequency_sd: 0.0, frequency_power: 1.0, sigma_sd: 0.0, ..Parameters::default() };
-        let reader = Reader::new(&vocabulary, Parameters { sigma: 10.0, ..plain }, Seed::new(1)).unwrap();
+        let reader =
+            Reader::new(&vocabulary, Parameters { sigma: 10.0, ..Parameters::ideal() }, Seed::new(1))
+                .unwrap();
         let [work, word] = ["work", "word"].map(|stimulus| {
             let mut shown = reader.present(stimulus, Task::Identification).unwrap();
             Summary::of((0..1500).map(|number| shown.trial(number)).map(|trial| (trial.correct, trial.rt_ms)))
@@ -173,10 +173,24 @@ mod tests {
     }
 
     #[test]
+    fn forgetting_and_false_words_cause_errors_at_their_rates() {
+        let vocabulary = vocabulary(&[("work", 1e9), ("worm", 2f64.exp_m1())]);
+        let parameters =
+            Parameters { sigma: 0.1, retrieval_sd: 2.0, false_words: 0.3, ..Parameters::ideal() };
+        let reader = Reader::new(&vocabulary, parameters, Seed::new(1)).unwrap();
+        // worm's ln frequency is one standard deviation above zero.
+        for (stimulus, expected) in [("work", 0.0), ("worm", 0.159), ("wrok", 0.3), ("woro", 0.3)] {
+            let mut shown = reader.present(stimulus, Task::LexicalDecision).unwrap();
+            let errors = (0..3000).filter(|&number| !shown.trial(number).correct).count();
+            assert!((errors as f64 / 3000.0 - expected).abs() < 0.025, "{stimulus}: {errors}");
+        }
+    }
+
+    #[test]
     fn a_nearly_noiseless_reader_is_right_at_once_at_any_length() {
         let long = "donaudampfschifffahrtsgesellschaftskapitän";
         let vocabulary = vocabulary(&[(long, 0.0), ("a", 3.0), ("work", 1e9), ("worm", 0.0)]);
-        let parameters = Parameters { sigma: 0.1, sigma_sd: 0.0, ..Parameters::default() };
+        let parameters = Parameters { sigma: 0.1, ..Parameters::ideal() };
         let reader = Reader::new(&vocabulary, parameters, Seed::new(1)).unwrap();
         for stimulus in [long, &long.replace("kapitän", "xxxxxxx"), &"q".repeat(42), "a", "z", "worm", "worq"]
         {

@@ -11,7 +11,7 @@ use diana_report::{Figure, FigureFile};
 use serde_json::json;
 
 use super::items::{ITEM, Item, read_items};
-use super::options::{ParameterOptions, SECTION, VocabularyOptions};
+use super::options::{ParameterOptions, SECTION, VocabularyOptions, warn_of_small_counts};
 use crate::console::{self, Failures, Outcome};
 use crate::observations::{ACCURACY, ObservationOptions, Observations, grouped};
 use crate::options::{SeedOption, ensure_distinct};
@@ -92,7 +92,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     let plot = args.plot.as_deref().map(|path| FigureFile::new(path, &inputs)).transpose()?;
 
     let (vocabulary, _) = args.vocabulary.load()?;
-    let reader = Reader::new(&vocabulary, args.parameters.load()?, Seed::new(args.seed.seed))?;
+    let start = args.parameters.load()?;
+    warn_of_small_counts(&vocabulary, &start);
+    let reader = Reader::new(&vocabulary, start, Seed::new(args.seed.seed))?;
     let source = args.data.read()?;
     let data = args.data.select(&source)?;
     let mut failures = Failures::default();

@@ -66,11 +66,13 @@ fn from_list(path: &Path, text: &str) -> Vec<Item> {
     let mut items: Vec<Item> =
         lines.map(|(text, line)| Item { text: text.into(), condition: None, line }).collect();
     if items.len() > 1 && ITEM.iter().any(|name| items[0].text.eq_ignore_ascii_case(name)) {
-        let header = quoted(&items.remove(0).text);
-        console::note(format_args!(
-            "{}: taking {header} as a header. If it is a stimulus, put \"item\" above it.",
-            path.display()
-        ));
+        let header = items.remove(0).text;
+        if !header.eq_ignore_ascii_case("item") {
+            let (path, header) = (path.display(), quoted(&header));
+            console::warn(format_args!(
+                "{path}: {header} is taken as a header. If it is a stimulus, put \"item\" above it"
+            ));
+        }
     }
     items
 }

@@ -9,6 +9,7 @@ use diana_lexicon::{Frequencies, normalise_word};
 use diana_reader::{Parameter, Parameters, SamplingNoise, Vocabulary};
 
 use super::items::read_items;
+use crate::console;
 use crate::observations::setting;
 use crate::options::FrequenciesOption;
 
@@ -51,7 +52,7 @@ impl VocabularyOptions {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Parameters")]
 pub struct ParameterOptions {
-    /// Parameters from `diana reader fit` [default: those fitted to words among pseudowords]
+    /// Parameters from `diana reader fit` [default: see --set]
     #[arg(long, value_name = "PARAMS.json")]
     pub params: Option<PathBuf>,
 
@@ -77,6 +78,19 @@ impl ParameterOptions {
             parameters.noise = if noise == "known" { SamplingNoise::Known } else { SamplingNoise::Estimated };
         }
         Ok(parameters)
+    }
+}
+
+/// Forgetting depends on the size of the counts, so rates per million would have most words often forgotten.
+pub fn warn_of_small_counts(vocabulary: &Vocabulary, parameters: &Parameters) {
+    const LEAST_TOP_COUNT: f64 = 1000.0;
+    let are_rates = vocabulary.iter().any(|(_, count)| count.fract() != 0.0);
+    let are_small = are_rates || vocabulary.iter().all(|(_, count)| count < LEAST_TOP_COUNT);
+    if are_small && parameters.retrieval_sd > 0.0 {
+        console::warn(
+            "the counts look like rates or like a small corpus's, so the reader will often forget words. \
+             Scale them to 50 million words, or use --set retrieval_sd=0",
+        );
     }
 }
 

@@ -9,7 +9,7 @@ use diana_reader::{Parameters, Presentation, Reader, Response, Task, Trial};
 use diana_report::{Figure, FigureFile, Mark, Panel};
 
 use super::items::{Item, read_items};
-use super::options::{ParameterOptions, VocabularyOptions};
+use super::options::{ParameterOptions, VocabularyOptions, warn_of_small_counts};
 use crate::console::{self, Failures, Outcome};
 use crate::observations::grouped;
 use crate::options::{SeedOption, TableOutput, ensure_distinct};
@@ -29,12 +29,12 @@ pub struct Args {
     task: String,
 
     /// How many trials to run with each stimulus
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     trials: u32,
 
-    /// Write a row for each trial, instead of each stimulus
-    #[arg(long)]
-    each_trial: bool,
+    /// Also write each of those trials to this table
+    #[arg(long, value_name = "FILE")]
+    each_trial: Option<PathBuf>,
 
     #[command(flatten)]
     output: TableOutput,
@@ -69,45 +69,45 @@ pub fn run(args: Args) -> Result<Outcome> {
     let inputs =
         [&args.vocabulary.inputs(), args.parameters.params.as_slice(), std::slice::from_ref(&args.stimuli)]
             .concat();
-    ensure_distinct(&[
-        args.output.output.as_deref(),
-        args.quantiles.as_deref(),
-        args.plot.as_deref(),
-        args.trajectories.as_deref(),
-    ])?;
+    let outputs = [&args.output.output, &args.each_trial, &args.quantiles, &args.plot, &args.trajectories];
+    ensure_distinct(&outputs.map(Option::as_deref))?;
     let (items, parameters) = (read_items(&args.stimuli)?, args.parameters.load()?);
     let (vocabulary, _) = args.vocabulary.load()?;
     let reader = Reader::new(&vocabulary, parameters, Seed::new(args.seed.seed))?;
     let task = if args.task == "identification" { Task::Identification } else { Task::LexicalDecision };
+    if task == Task::LexicalDecision {
+        warn_of_small_counts(&vocabulary, &parameters);
+    }
 
-    let columns = if args.each_trial { TRIAL_COLUMNS } else { STIMULUS_COLUMNS };
-    let mut table = TableWriter::create(args.output.output.as_deref(), columns, &inputs)?;
-    let create = |path| TableWriter::create(Some(path), &summary_columns(&["condition"]), &inputs);
-    let quantiles = args.quantiles.as_deref().map(create).transpose()?;
+    let mut table = TableWriter::create(args.output.output.as_deref(), STIMULUS_COLUMNS, &inputs)?;
+    let create = |path: &Option<PathBuf>, columns: &[&str]| {
+        path.as_deref().map(|path| TableWriter::create(Some(path), columns, &inputs)).transpose()
+    };
+    let mut each_trial = create(&args.each_trial, TRIAL_COLUMNS)?;
+    let quantiles = create(&args.quantiles, &summary_columns(&["condition"]))?;
     let figure =
         |path: &Option<PathBuf>| path.as_deref().map(|path| FigureFile::new(path, &inputs)).transpose();
     let (plot, trajectories) = (figure(&args.plot)?, figure(&args.trajectories)?);
 
-    let format = table.format();
     let work = |item: &Item| -> diana_formats::Result<_> {
         let mut shown = item.present(&reader, task, &args.stimuli)?;
-        let trials: Vec<Trial> = (0..args.trials as usize).map(|number| shown.trial(number)).collect();
-        let (mut rows, condition) = (format.rows(), item.group(shown.count().is_some()));
-        if args.each_trial {
-            write_trials(&mut rows, item, &condition, &trials);
-        } else {
-            write_stimulus(&mut rows, item, &condition, shown.count(), &trials);
-        }
-        Ok((rows, condition, trials))
+        Ok((shown.count(), Vec::from_iter((0..args.trials as usize).map(|number| shown.trial(number)))))
     };
     let (mut failures, mut used, mut kept) = (Failures::default(), 0, Vec::new());
     let bar = console::progress(items.len(), "Reading");
-    diana::for_each_in_order(&items, work, |_, result| {
+    diana::for_each_in_order(&items, work, |item, result| {
         bar.inc(1);
-        let Ok((rows, condition, trials)) = result.map_err(|error| failures.report(error)) else {
+        let Ok((count, trials)) = result.map_err(|error| failures.report(error)) else {
             return Ok(());
         };
         used += 1;
+        let (mut rows, condition) = (table.rows(), item.group(count.is_some()));
+        write_stimulus(&mut rows, item, &condition, count, &trials);
+        if let Some(table) = &mut each_trial {
+            let mut rows = table.rows();
+            write_trials(&mut rows, item, &condition, &trials);
+            table.append(&rows)?;
+        }
         if quantiles.is_some() || plot.is_some() {
             kept.push((condition, Vec::from_iter(trials.iter().map(|trial| (trial.correct, trial.rt_ms)))));
         }
@@ -136,6 +136,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         };
         file.write(&Figure::new(items.iter().filter_map(panel).take(12)))?;
     }
+    each_trial.map(TableWriter::finish).transpose()?;
     table.finish()?;
     Ok(outcome)
 }
