@@ -123,7 +123,8 @@ def main(data: Path, out: Path) -> None:
     fit: list[str | Path] = ["fit", *stimuli, "--responses", behaviour / "mald-trials.csv", "--held-out-items", held_out]
     bayes: list[str | Path] = ["--decision", "bayes", "--params", diana(out / "bayes.json", *fit, "--decision", "bayes")]
     summary = read(diana(out / "bayes.csv", "simulate", *stimuli, *bayes, "--each-trial", out / "trials.csv"))
-    rival = read(diana(out / "diana.csv", "simulate", *stimuli, "--params", diana(out / "diana.json", *fit)))
+    diana(out / "diana.json", *fit, "--item-means", out / "diana.csv")
+    rival = read(out / "diana.csv")
 
     counts: Counter[str] = Counter()
     for word, count, *_ in (row.values() for row in read(frequencies, "\t")):

@@ -24,7 +24,7 @@ pub struct BayesianListener<'a> {
 impl<'a> BayesianListener<'a> {
     /// The error says what is wrong with the thresholds that the model stores.
     pub fn new(listener: &'a Listener, parameters: Parameters, task: Task) -> Result<Self, String> {
-        let scale = parameters.scale(listener.default_parameters()?.theta_wc);
+        let scale = parameters.scale(&listener.default_parameters()?);
         // The loop adds its weights to unscaled scores.
         let pseudowords =
             listener.decoder().bigram_loop(&(pseudoword_bigram(listener.lexicon()) / scale as f32));

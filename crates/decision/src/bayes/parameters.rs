@@ -36,18 +36,18 @@ impl Default for Parameters {
     /// Fitted to MALD's listeners, on synthetic speech.
     fn default() -> Self {
         Self {
-            sharpness: 36.0,
+            sharpness: 59.5,
             word_bias: 8.7,
-            doubt: 4.4,
-            familiarity_sd: 3.3,
-            noise_sd: 1.8,
-            listening_rate: 1.3,
-            memory_rate: 5.7,
-            urgency: 56.0,
-            deadline_ms: 1010.0,
-            listening_threshold: 30.0,
-            pace_sd: 0.44,
-            execution_ms: 160.0,
+            doubt: 3.26,
+            familiarity_sd: 3.08,
+            noise_sd: 1.91,
+            listening_rate: 2.62,
+            memory_rate: 11.2,
+            urgency: 90.4,
+            deadline_ms: 1005.0,
+            listening_threshold: 37.7,
+            pace_sd: 0.46,
+            execution_ms: 164.0,
         }
     }
 }
@@ -55,7 +55,7 @@ impl Default for Parameters {
 impl Parameters {
     /// Each parameter's name and limits, in the order of [`values`](Self::values).
     pub const LIMITS: [(&str, f64, f64); 12] = [
-        ("sharpness", 5.0, 200.0),
+        ("sharpness", 10.0, 400.0),
         ("word_bias", 0.0, 20.0),
         ("doubt", 0.0, 15.0),
         ("familiarity_sd", 0.0, 12.0),
@@ -70,14 +70,16 @@ impl Parameters {
     ];
 
     /// For each parameter, a change that moves the mean time by some ten milliseconds or the accuracy by a point.
-    pub(super) const STEPS: [f64; 12] = [3.0, 0.3, 0.3, 0.2, 0.15, 0.2, 0.5, 4.0, 15.0, 2.0, 0.015, 12.0];
+    pub(super) const STEPS: [f64; 12] = [5.0, 0.3, 0.3, 0.2, 0.15, 0.2, 0.5, 4.0, 15.0, 2.0, 0.015, 12.0];
 
-    /// What multiplies log-likelihoods, for a model that stores `theta_wc`. Models differ in how far apart they
-    /// score two words, and θ_wc measures just that on held-out speech.
-    pub fn scale(&self, theta_wc: f64) -> f64 {
+    /// What multiplies log-likelihoods, for a model that stores these `thresholds`. They were measured on
+    /// held-out words: θ_wc is how far apart the model scores two words, and θ_lb how badly a true word can fit,
+    /// which decides instead for a model that fits its speaker poorly.
+    pub fn scale(&self, thresholds: &crate::Parameters) -> f64 {
+        const LEADS_PER_MISFIT: f64 = 5.0;
         // Below this, a search would keep nearly every token of the lexicon.
         const LEAST: f64 = 0.01;
-        (self.sharpness / theta_wc.max(1.0)).max(LEAST)
+        (self.sharpness / thresholds.theta_wc.max(LEADS_PER_MISFIT * thresholds.theta_lb).max(1.0)).max(LEAST)
     }
 
     /// With the members of the JSON object `changes` set. An error starts with the parameter's name.
