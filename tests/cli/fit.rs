@@ -39,6 +39,7 @@ fn known_parameters_are_recovered_and_simulate_reads_them() {
         sweep,
         "--item-means",
         items,
+        "--exclude-wrong-responses",
         "--word-share",
         "listeners",
         "--theta-wc",
