@@ -21,6 +21,15 @@ fn the_last_frames_list_is_the_list_at_the_end() {
 }
 
 #[test]
+fn the_bigram_costs_the_free_phone_loop_something() {
+    let at_end = diana!("recognize", SEVENTEEN, "--bigram").exits(0).rows().remove(0);
+    let cost = number(&at_end, "free_phone") - number(&at_end, "free_phone_bigram");
+    assert!((1.0..200.0).contains(&cost), "{cost}");
+    let last_frame = diana!("recognize", SEVENTEEN, "--bigram", "--frames").exits(0).rows().pop().unwrap();
+    assert_eq!(last_frame["free_phone_bigram"], at_end["free_phone_bigram"]);
+}
+
+#[test]
 fn a_homophone_is_correct_and_a_missed_target_is_ranked() {
     let folder = tempfile::tempdir().unwrap();
     let (lexicon, counts) = (folder.path().join("words.dict"), folder.path().join("counts.txt"));

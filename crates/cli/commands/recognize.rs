@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 use diana::Stimulus;
 use diana_behaviour::Proportion;
-use diana_decode::{Gating, Hypothesis, Search};
+use diana_decode::{BigramLoop, Gating, Hypothesis, Search};
 use diana_features::FRAME_MS;
 use diana_formats::{Error, Output, Rows, TableWriter, closest, mlf, quoted};
 use diana_lexicon::{CompetitorSet, Lexicon, WordId};
@@ -51,6 +51,10 @@ pub struct Args {
     #[arg(long)]
     frames: bool,
 
+    /// Add a column with the free-phone score under the model's phone bigram
+    #[arg(long)]
+    bigram: bool,
+
     /// List these words in place of the best, however they rank
     #[arg(long, value_name = "WORDS", value_delimiter = ',', conflicts_with_all = ["n_best", "competitors"])]
     track: Vec<String>,
@@ -93,7 +97,12 @@ pub fn run(args: Args) -> Result<Outcome> {
     let lexicon = listening.listener.lexicon();
     let tracked = args.track.iter().map(|word| find_word(lexicon, word)).collect::<Result<_>>()?;
     let (gamma, gating, competitors) = (parameters.gamma, parameters.gating, parameters.competitors);
-    let job = Job { listening: &listening, n, by_frame: args.frames, tracked, gamma, gating, competitors };
+    let no_bigram = || {
+        anyhow!("--bigram needs a phone bigram, which this model lacks. Models from `diana train` have one")
+    };
+    let bigram = args.bigram.then(|| listening.listener.bigram_loop().ok_or_else(no_bigram)).transpose()?;
+    let job =
+        Job { listening: &listening, bigram, n, by_frame: args.frames, tracked, gamma, gating, competitors };
 
     match args.output.as_deref() {
         Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mlf")) => {
@@ -115,6 +124,7 @@ pub fn find_word(lexicon: &Lexicon, word: &str) -> Result<WordId> {
 
 struct Job<'a> {
     listening: &'a Listening,
+    bigram: Option<BigramLoop>,
     n: usize,
     by_frame: bool,
     tracked: Vec<WordId>,
@@ -128,13 +138,16 @@ struct List {
     frame: usize,
     words: Vec<Hypothesis>,
     free_phone: f64,
+    free_phone_bigram: Option<f64>,
     /// The rank of the first word that sounds like the target.
     target_rank: Option<usize>,
 }
 
 impl Job<'_> {
     fn write_table(&self, path: Option<&Path>, failures: &mut Failures) -> Result<Outcome> {
-        let mut table = TableWriter::create(path, &COLUMNS, &self.listening.inputs)?;
+        let extra = self.bigram.as_ref().map(|_| "free_phone_bigram");
+        let columns: Vec<&str> = COLUMNS.into_iter().chain(extra).collect();
+        let mut table = TableWriter::create(path, &columns, &self.listening.inputs)?;
         let format = table.format();
         let spell = |stimulus: &Stimulus, lists: &[List]| self.rows(format.rows(), stimulus, lists);
         let (outcome, accuracy) = self.for_each(failures, spell, |rows| table.append(&rows))?;
@@ -145,6 +158,7 @@ impl Job<'_> {
 
     fn write_mlf(&self, path: &Path, failures: &mut Failures) -> Result<Outcome> {
         ensure!(!self.by_frame, "an MLF holds one list for each recording. Write --frames to a .csv file");
+        ensure!(self.bigram.is_none(), "an MLF has no place for --bigram. Write it to a .csv file");
         let mut file = Output::new(path, &self.listening.inputs)?.open()?;
         file.append(mlf::HEADER.as_bytes())?;
         let lexicon = self.listening.listener.lexicon();
@@ -197,6 +211,8 @@ impl Job<'_> {
                     .map(|place| place + 1),
             )
         };
+        let under_bigram =
+            self.bigram.as_ref().map(|bigram| search.free_phone_by_frame_under(bigram, self.gating));
         let list = |frame: usize, words: Vec<Hypothesis>, free_phone: f64| {
             let target_rank = rank_in(&words).and_then(|rank| {
                 let can_go_deeper = frame == search.frames() && (self.n..DEEPEST_RANK).contains(&words.len());
@@ -204,7 +220,8 @@ impl Job<'_> {
                     can_go_deeper.then(|| rank_in(&search.n_best(DEEPEST_RANK, self.gamma))?).flatten()
                 })
             });
-            List { frame, words, free_phone, target_rank }
+            let free_phone_bigram = under_bigram.as_ref().map(|scores| scores[frame - 1]);
+            List { frame, words, free_phone, free_phone_bigram, target_rank }
         };
         if self.tracked.is_empty() && !self.by_frame {
             let at_end = |score| list(search.frames(), search.n_best(self.n, self.gamma), score);
@@ -240,8 +257,11 @@ impl Job<'_> {
                 match list.target_rank {
                     Some(rank) => rows.integer(rank),
                     None => rows.missing(),
+                };
+                if let Some(score) = list.free_phone_bigram {
+                    rows.fixed(score, 3);
                 }
-                .end();
+                rows.end();
             }
         }
         rows

@@ -5,7 +5,7 @@ use std::path::Path;
 use diana_acoustic::{Model, Scorer, Scores};
 use diana_behaviour::Seed;
 use diana_decision::{Evidence, Hearing, Parameters, Reach};
-use diana_decode::{Decoder, FreePhonePath, Search};
+use diana_decode::{BigramLoop, Decoder, FreePhonePath, Search};
 use diana_features::Extractor;
 use diana_formats::{Audio, Error, Result};
 use diana_lexicon::{CompetitorSet, Lexicon, PhoneId};
@@ -66,6 +66,11 @@ impl Listener {
     /// The thresholds that the model stores, or the paper's if it has none. The error says what is wrong with them.
     pub fn default_parameters(&self) -> Result<Parameters, String> {
         crate::thresholds::stored_parameters(&self.model)
+    }
+
+    /// The free-phone loop under the model's phone bigram, if it has one.
+    pub fn bigram_loop(&self) -> Option<BigramLoop> {
+        self.model.phone_bigram.as_ref().map(|bigram| self.decoder.bigram_loop(bigram))
     }
 
     pub fn hear_file(&self, path: &Path) -> Result<Heard> {
