@@ -9,6 +9,7 @@ import argparse
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import tempfile
 from pathlib import Path
@@ -71,6 +72,7 @@ def main() -> None:
         ]
     share = sum(abs(error) <= TOLERANCE for error in errors) / len(errors)
     print(f"{share:.1%} of {len(errors)} boundaries in {len(held_out)} utterances are within 20 ms")
+    print(f"diana's are later by a median of {1000 * statistics.median(errors):.1f} ms")
 
 
 if __name__ == "__main__":

@@ -56,7 +56,8 @@ def main() -> None:
             "1 list": [*lists[:1]],
             "3 lists": [*lists[:3]],
             "9 lists": [*lists],
-            "paper recipe, 9 lists": [*lists, "--model", paper, "--recipe", "paper"],
+            "paper recipe, 9 lists, adapted by default": [*lists, "--model", paper],
+            "paper recipe, 9 lists, adapted as the paper": [*lists, "--model", paper, "--recipe", "paper"],
         }
         print("| model | top-1 | top-1, 126k | words accepted | unknown rejected | AUC, unknown | AUC, left out |")
         print("| --- " * 7 + "|")
