@@ -5,8 +5,8 @@
 //! the model's mean time, and with its mean correct time.
 
 use diana_behaviour::{
-    Bounded, ItemResponses, Optimiser, Prediction, Regression, Seed, Summary, correlation, mean, rmse,
-    standard_deviation,
+    Bounded, ItemResponses, Minimum, Optimiser, Prediction, Regression, Seed, Summary, correlation, mean,
+    rmse, standard_deviation,
 };
 use rayon::prelude::*;
 use serde::Serialize;
@@ -27,6 +27,8 @@ const ERROR_ALLOWANCE_MS: f64 = 700.0;
 const CORRELATION_WEIGHT: f64 = 6.0;
 /// So that a negative correlation is penalised, and not taken for variance explained.
 const LEAST_SLOPE: f64 = 0.05;
+/// Simulated costs are rough, and short steps alone stall on that far from the best.
+const STEP_SIZES: [f64; 2] = [3.0, 1.0];
 /// Each cost simulates about this many trials, however many items share them.
 const TRIALS_PER_COST: usize = 200_000;
 const TRIALS_PER_ITEM: (usize, usize) = (16, 128);
@@ -108,9 +110,17 @@ pub fn fit(items: &[Item], start: &Parameters, fixed: &[&str], evaluations: usiz
         };
         Parameters::from_values(&std::array::from_fn::<_, 12, _>(value))
     };
-    let best = Optimiser { evaluations, tolerance: 0.5, step: 1.0 }.minimise_squares(&bounds, |steps| {
-        kinds.par_iter().flat_map_iter(|kind| kind.residuals(&after(steps), start.sharpness)).collect()
-    });
+    let mut best =
+        Minimum { values: vec![0.0; bounds.len()], cost: f64::INFINITY, evaluations: 0, converged: false };
+    for step in STEP_SIZES {
+        let from: Vec<_> =
+            bounds.iter().zip(&best.values).map(|(bound, &start)| Bounded { start, ..*bound }).collect();
+        let optimiser = Optimiser { evaluations: evaluations / STEP_SIZES.len(), tolerance: 0.5, step };
+        let found = optimiser.minimise_squares(&from, |steps| {
+            kinds.par_iter().flat_map_iter(|kind| kind.residuals(&after(steps), start.sharpness)).collect()
+        });
+        best = Minimum { evaluations: best.evaluations + found.evaluations, ..found };
+    }
     let is_at_limit = |&index: &usize| {
         let (Bounded { low, high, .. }, value) = (bounds[index], best.values[index]);
         (value - low).min(high - value) < 0.002 * (high - low)
@@ -281,7 +291,7 @@ mod tests {
         let fixed: Vec<_> =
             Parameters::LIMITS.iter().map(|limits| limits.0).filter(|name| !free.contains(name)).collect();
         let items = items(&truth);
-        let fitted = fit(&items, &start, &fixed, 100).unwrap();
+        let fitted = fit(&items, &start, &fixed, 300).unwrap();
         for (found, expected) in fitted.parameters.values().into_iter().zip(truth.values()) {
             assert!((found - expected).abs() <= 0.1 * expected, "{}", fitted.parameters);
         }
