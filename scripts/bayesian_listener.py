@@ -48,7 +48,8 @@ def regress(trials: Sequence[Trial], outcome: Callable[[Trial], float]) -> tuple
 
     def partial(own: list[float], other: list[float]) -> float:
         shared = statistics.linear_regression(other, own).slope
-        return statistics.linear_regression([x - shared * y for x, y in zip(own, other)], values).slope
+        unshared = [x - shared * y for x, y in zip(own, other, strict=True)]
+        return statistics.linear_regression(unshared, values).slope
 
     return partial(duration, count), partial(count, duration)
 
@@ -114,14 +115,15 @@ def correlations(human: Sequence[Trial], is_word: bool, models: Sequence[dict[st
 
 def main(data: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    behaviour, words = data / "behaviour", data / "speech/words"
+    behaviour, words, responses = data / "behaviour", data / "speech/words", data / "behaviour/mald-trials.csv"
     lexicon, frequencies = data / "lexicons/words-26k.dict", data / "lexicons/subtlex-us.tsv"
     speech, held_out = synthesize(behaviour, out)
     knowledge: list[str | Path] = ["-l", lexicon, "--frequencies", frequencies]
     model = diana(out / "synthetic.diana", "adapt", speech / "adapt")
     stimuli: list[str | Path] = [speech / "words", speech / "pseudowords", "-m", model, *knowledge]
-    fit: list[str | Path] = ["fit", *stimuli, "--responses", behaviour / "mald-trials.csv", "--held-out-items", held_out]
-    bayes: list[str | Path] = ["--decision", "bayes", "--params", diana(out / "bayes.json", *fit, "--decision", "bayes")]
+    fit: list[str | Path] = ["fit", *stimuli, "--responses", responses, "--held-out-items", held_out]
+    parameters = diana(out / "bayes.json", *fit, "--decision", "bayes")
+    bayes: list[str | Path] = ["--decision", "bayes", "--params", parameters]
     summary = read(diana(out / "bayes.csv", "simulate", *stimuli, *bayes, "--each-trial", out / "trials.csv"))
     diana(out / "diana.json", *fit, "--item-means", out / "diana.csv")
     rival = read(out / "diana.csv")
@@ -136,7 +138,7 @@ def main(data: Path, out: Path) -> None:
         if row["folder"] != "adapt"
         for name, is_word in [(row["item"], row["folder"] == "words")]
     }
-    human = listeners(behaviour / "mald-trials.csv", items)
+    human = listeners(responses, items)
     reported = [trial for trial in human if trial.item.half == "report"]
     with (out / "trials.csv").open(newline="", encoding="utf-8") as table:
         simulated = [
@@ -146,7 +148,8 @@ def main(data: Path, out: Path) -> None:
         ]
     theirs, ours = describe(reported), describe(simulated)
     rows = [[name, theirs[name], ours[name]] for name in theirs]
-    gaps = [a - b for kind in (True, False) for a, b in zip(quantiles(reported, kind), quantiles(simulated, kind))]
+    pairs = (zip(quantiles(reported, kind), quantiles(simulated, kind), strict=True) for kind in (True, False))
+    gaps = [a - b for kind in pairs for a, b in kind]
     rows.insert(2, ["RMSE of those quantiles (ms)", "", f"{math.sqrt(statistics.fmean(gap**2 for gap in gaps)):.0f}"])
     show("The report half (words; pseudowords)", ["", "listeners", "model"], rows)
 
@@ -163,8 +166,8 @@ def main(data: Path, out: Path) -> None:
 
     real: list[str | Path] = ["-m", diana(out / "real.diana", "adapt", words / "adapt"), *knowledge, *bayes]
     accepted = {
-        folder: statistics.fmean(column(read(diana(out / f"{folder}.csv", "simulate", words / folder, *real)), "p_word"))
-        for folder in ("test", "unknown")
+        name: statistics.fmean(column(read(diana(out / f"{name}.csv", "simulate", words / name, *real)), "p_word"))
+        for name in ("test", "unknown")
     }
     accuracies = [["accuracy", f"{accepted['test']:.3f}", f"{1 - accepted['unknown']:.3f}"]]
     show("Real speech", ["", "words", "unknown words"], accuracies)
