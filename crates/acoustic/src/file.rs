@@ -1,7 +1,8 @@
 //! The model file.
 //!
 //! In order: the 8 bytes `DIANAMDL`; the format version and the header's length, as 32-bit integers; a JSON
-//! header; each mixture's weights, means and variances as 32-bit floats; a CRC-32 of all that. Numbers are
+//! header; each mixture's weights, means and variances as 32-bit floats; the monophones, if any, as a model
+//! file of their own; a CRC-32 of all that. Numbers are
 //! little-endian. The Gaussians stay out of the JSON because parsing them would take longer than decoding a word.
 
 use std::path::{Path, PathBuf};
@@ -61,6 +62,10 @@ impl Model {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ModelFault> {
+        Self::parse(bytes, false)
+    }
+
+    fn parse(bytes: &[u8], is_nested: bool) -> Result<Self, ModelFault> {
         let cut_off = || ModelFault::Damaged("it ends too soon".to_owned());
         let rest = bytes.strip_prefix(MAGIC).ok_or(ModelFault::NotAModel)?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
@@ -89,6 +94,11 @@ impl Model {
         let model = Self {
             mixtures: mixtures(&header.gaussians)?,
             canonical: header.canonical_gaussians.as_deref().map(mixtures).transpose()?,
+            monophones: match &rest[rest.len() - rest.len() % 4 - 4 * floats.len()..] {
+                [] => None,
+                _ if is_nested => return Err(ModelFault::Damaged("it goes on too long".to_owned())),
+                nested => Some(Box::new(Self::parse(nested, true)?)),
+            },
             front_end: header.front_end,
             hmms: header.hmms,
             variance_floor: header.variance_floor,
@@ -122,6 +132,7 @@ impl Model {
                 bytes.extend_from_slice(&float.to_le_bytes());
             }
         }
+        bytes.extend(self.monophones.iter().flat_map(|monophones| monophones.to_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -149,6 +160,7 @@ mod tests {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(4);
         let mut model = random_model(&mut random);
         model.canonical = Some(random_model(&mut random).mixtures);
+        model.monophones = Some(Box::new(random_model(&mut random)));
         model.history.push("made for a test".to_owned());
         let bytes = model.to_bytes();
         assert_eq!(Model::from_bytes(&bytes).unwrap(), model);

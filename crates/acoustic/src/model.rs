@@ -16,6 +16,9 @@ pub struct Model {
     /// From speaker-adaptive training: sharper mixtures for the same states, which fit a speaker only
     /// after a feature transform. Adaptation starts from them; decoding never uses them.
     pub canonical: Option<Vec<Mixture>>,
+    /// A small model of the same HMMs without context, for placing phone boundaries. Triphones recognise better,
+    /// but nothing ties their boundaries to the sound: either phone of a pair can learn the change between them.
+    pub monophones: Option<Box<Model>>,
     /// The log probability of the column's [`Context`](crate::Context) after the row's, within a word.
     pub phone_bigram: Option<Array2<f32>>,
     /// Decision parameters that suit this model's score scale. This crate doesn't interpret them.
@@ -34,9 +37,18 @@ impl Model {
                 .zip(variances)
                 .for_each(|(floor, &variance)| *floor = floor.min(variance));
         }
-        let (canonical, phone_bigram, defaults, history) = Default::default();
-        let model =
-            Self { front_end, hmms, mixtures, variance_floor, canonical, phone_bigram, defaults, history };
+        let (canonical, monophones, phone_bigram, defaults, history) = Default::default();
+        let model = Self {
+            front_end,
+            hmms,
+            mixtures,
+            variance_floor,
+            canonical,
+            monophones,
+            phone_bigram,
+            defaults,
+            history,
+        };
         model.validate().map(|()| model)
     }
 
@@ -63,6 +75,15 @@ impl Model {
         }
         if self.variance_floor.len() != dimension || !self.variance_floor.iter().all(|&floor| floor > 0.0) {
             return Err("the variance floor doesn't fit the front end".to_owned());
+        }
+        if let Some(monophones) = &self.monophones {
+            let names =
+                |model: &Self| model.hmms.all().iter().map(|hmm| hmm.name.clone()).collect::<Vec<_>>();
+            if names(monophones) != names(self)
+                || monophones.front_end.static_dimension() != self.front_end.static_dimension()
+            {
+                return Err("the monophones don't fit the model".to_owned());
+            }
         }
         let contexts = self.hmms.phones().len() + 1;
         let is_bigram = |table: &Array2<f32>| {

@@ -15,6 +15,7 @@ pub struct ForcedAligner<'a> {
     lexicon: &'a Lexicon,
     extractor: Extractor,
     scorer: Scorer,
+    monophones: Option<(&'a Model, Scorer)>,
 }
 
 /// A recording's tiers, and the utterances that are missing from them.
@@ -31,7 +32,14 @@ type Intervals = [Vec<Interval>; 2];
 impl<'a> ForcedAligner<'a> {
     /// The lexicon's phone ids must be the model's.
     pub fn new(model: &'a Model, lexicon: &'a Lexicon) -> Self {
-        Self { model, lexicon, extractor: Extractor::new(&model.front_end), scorer: Scorer::new(model) }
+        let monophones = model.monophones.as_deref().map(|monophones| (monophones, Scorer::new(monophones)));
+        Self {
+            monophones,
+            model,
+            lexicon,
+            extractor: Extractor::new(&model.front_end),
+            scorer: Scorer::new(model),
+        }
     }
 
     pub fn align(&self, recording: &Recording) -> Result<AlignedRecording, Error> {
@@ -75,14 +83,23 @@ impl<'a> ForcedAligner<'a> {
         let Features { frames: statics, blank_before, .. } =
             recording.statics(utterance, audio, &self.extractor)?;
         let words: Vec<_> = utterance.words.iter().map(|word| self.lexicon.find(word)).collect();
-        let aligned = Aligned::new(
-            &self.scorer,
-            transcript_graph(hmms, self.lexicon, &words),
-            front_end.expand(statics.view()),
-            Paths::Best,
-        );
-        let Aligned { graph, alignment, .. } =
-            aligned.ok_or_else(|| recording.error(utterance, "the recording is too short for its text"))?;
+        let spoken = |model: &Model, scorer: &Scorer, graph: Graph| {
+            let aligned = Aligned::new(scorer, graph, model.front_end.expand(statics.view()), Paths::Best);
+            let Aligned { graph, alignment, .. } = aligned
+                .ok_or_else(|| recording.error(utterance, "the recording is too short for its text"))?;
+            let mut segments = alignment.segments(&graph);
+            segments.retain(|segment| Graph::word_index(segment.slot).is_some());
+            Ok::<_, Error>(segments)
+        };
+        let same_word = |a: &Segment, b: &Segment| a.slot.stretch == b.slot.stretch;
+        let mut segments = spoken(self.model, &self.scorer, transcript_graph(hmms, self.lexicon, &words))?;
+        // The full model has chosen the pronunciations, and its monophones now place their boundaries.
+        if let Some((monophones, scorer)) = &self.monophones {
+            let chosen = segments
+                .chunk_by(same_word)
+                .map(|word| vec![word.iter().map(|segment| segment.slot.hmm).collect()]);
+            segments = spoken(monophones, scorer, Graph::utterance(&monophones.hmms, chosen))?;
+        }
 
         // A boundary lies midway between the centres of two windows, or at the edge of the sound.
         let overlap = front_end.window_ms - FRAME_MS;
@@ -102,10 +119,8 @@ impl<'a> ForcedAligner<'a> {
             end: time(run[run.len() - 1].frames.end),
             text: text.to_owned(),
         };
-        let mut segments = alignment.segments(&graph);
-        segments.retain(|segment| Graph::word_index(segment.slot).is_some());
         let words = segments
-            .chunk_by(|a, b| a.slot.stretch == b.slot.stretch)
+            .chunk_by(same_word)
             .filter_map(|run| Some(interval(run, &utterance.words[Graph::word_index(run[0].slot)?])));
         let sounding = segments
             .chunks(1)

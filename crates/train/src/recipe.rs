@@ -43,6 +43,8 @@ pub(crate) enum Action {
     SetDefaults,
     /// Estimates each speaker's fMLLR transform. From the first such step, training works on the canonical mixtures.
     NormaliseSpeakers,
+    /// Trains the small model that places phone boundaries.
+    Monophones,
 }
 
 const ALL: usize = usize::MAX;
@@ -139,6 +141,14 @@ impl Recipe {
             add(1, stay, frames);
         }
         add(1, stay, ALL);
+        add(1, Action::Monophones, 0);
         steps
     }
+}
+
+/// The paper's recipe as far as eight Gaussians a state.
+pub(crate) fn aligner_steps() -> impl Iterator<Item = Step> {
+    let is_small = |step: &Step| !matches!(step.action, Action::Reestimate(Some(Size::PerState(16))));
+    let settling = Step { action: Action::Reestimate(None), frames: 600 * THOUSAND };
+    Recipe::Paper.steps(0).into_iter().take_while(is_small).chain([settling; 2])
 }

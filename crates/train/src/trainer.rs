@@ -16,7 +16,7 @@ use crate::held_out::{Fold, HeldOut, SetDefaults};
 use crate::mmi::{Mmi, Schedule};
 use crate::moments::Moments;
 use crate::progress::Progress;
-use crate::recipe::{Action, Recipe, Step};
+use crate::recipe::{Action, Recipe, Step, aligner_steps};
 use crate::splitting::grow;
 use crate::transform::{Affine, apply, compose};
 use crate::tying::{Limits, tie_states};
@@ -78,6 +78,18 @@ impl Training<'_> {
         Ok(model)
     }
 
+    /// The start of the paper's recipe, on the speech as it was spoken.
+    fn monophones(&self, label: &str) -> Result<Model, Error> {
+        let model = flat_start(self.data, &sample(self.data.originals(), FLAT_START_FRAMES, 0))?;
+        let mut stage = Stage { steps_done: 0, speaker_transforms: vec![], model };
+        let training = Training { recipe: Recipe::Paper, ..*self };
+        for step in aligner_steps() {
+            stage.steps_done += 1;
+            training.take_step(&mut stage, step, self.data.originals().collect(), vec![], label)?;
+        }
+        Ok(stage.model)
+    }
+
     /// Returns what the step achieved.
     fn take_step(
         &self,
@@ -135,6 +147,10 @@ impl Training<'_> {
                 let words = fold.words.len();
                 (self.set_defaults)(&mut stage.model, fold);
                 format!("default thresholds from {words} held-out words")
+            }
+            Action::Monophones => {
+                stage.model.monophones = Some(Box::new(self.monophones(label)?));
+                "monophones for aligning".to_owned()
             }
             Action::NormaliseSpeakers => {
                 let mut by_speaker = vec![Vec::new(); self.data.speakers()];
