@@ -34,7 +34,7 @@ struct Cli {
     #[arg(long, global = true, value_name = "N", help_heading = "General", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// Show errors only: no progress bars or summaries
+    /// Show errors and warnings only: no progress bars or summaries
     #[arg(long, short, global = true, help_heading = "General")]
     quiet: bool,
 }
