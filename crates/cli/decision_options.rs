@@ -174,14 +174,18 @@ impl DecisionOptions {
         given.iter().for_each(|&(axis, value)| axis.set(&mut parameters, value));
         parameters.validate().map_err(as_option)?;
 
-        let has_thresholds = listener.model().defaults.contains_key(ParameterFile::DIANA)
-            || self.setup.preset.is_some()
-            || self.setup.params.is_some()
-            || given.iter().any(|&(axis, _)| axis == Axis::ThetaLb);
-        if !has_thresholds {
-            console::warn(
-                "the model stores no thresholds, so the paper's are used. `diana adapt` or `diana fit` finds its own",
-            );
+        let stored = listener.model().defaults.get(ParameterFile::DIANA);
+        let is_set = |axis: &Axis| {
+            stored.is_some_and(|stored| stored.get(axis.name()).is_some())
+                || given.iter().any(|(given, _)| given == axis)
+        };
+        let unset: Vec<_> =
+            [Axis::ThetaLb, Axis::ThetaWc].into_iter().filter(|axis| !is_set(axis)).map(Axis::name).collect();
+        if !unset.is_empty() && self.setup.preset.is_none() && self.setup.params.is_none() {
+            console::warn(format_args!(
+                "the model stores no {}, so the paper's is used. `diana adapt` or `diana fit` finds its own",
+                unset.join(" or ")
+            ));
         }
         Ok(parameters)
     }

@@ -66,7 +66,10 @@ impl FrequenciesOption {
 pub fn ensure_distinct(outputs: &[Option<&Path>]) -> anyhow::Result<()> {
     let mut seen = std::collections::HashSet::new();
     for path in outputs.iter().flatten() {
-        let is_new = seen.insert(std::path::absolute(path)?);
+        let absolute = std::path::absolute(path)?;
+        // The file may not exist yet, so links and `..` are resolved in its folder.
+        let folder = absolute.parent().map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.into()));
+        let is_new = seen.insert((folder, path.file_name()));
         anyhow::ensure!(is_new, "{} is named for two outputs. Give each a file of its own", path.display());
     }
     Ok(())

@@ -42,3 +42,22 @@ fn an_htk_model_goes_in_and_out_and_no_file_of_the_users_is_replaced() {
     diana!("model", "export", path("m.diana"), "-o", path("in.txt")).exits(0).says("in.cfg was kept");
     assert_eq!(fs::read_to_string(path("in.cfg")).unwrap(), config);
 }
+
+#[test]
+fn a_threshold_that_simulate_would_refuse_is_not_stored() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("set.diana");
+    diana!("model", "set", "--theta-wc", "2e6", "-o", path).exits(2).says("--theta-wc is 2000000");
+    assert!(!path.exists());
+}
+
+#[test]
+fn each_threshold_that_falls_back_on_the_papers_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("set.diana");
+    let (bare, lexicon) = ("tests/fixtures/model-v1.diana", "tests/fixtures/model-v1.dict");
+    let recording = "corpora/demo/words/seven.flac";
+    diana!("simulate", recording, "-m", bare, "-l", lexicon, "--theta-lb", "50").says("stores no theta_wc,");
+    diana!("model", "set", bare, "--theta-wc", "150", "-o", path).exits(0);
+    diana!("simulate", recording, "-m", path, "-l", lexicon).exits(0).says("stores no theta_lb,");
+}

@@ -115,3 +115,11 @@ fn a_closed_pipe_is_a_clean_exit() {
     let run = run.wait_with_output().unwrap();
     assert!(run.status.success() && run.stderr.is_empty(), "{run:?}");
 }
+
+#[test]
+fn two_outputs_cannot_reach_one_file_by_different_paths() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("below")).unwrap();
+    let [direct, roundabout] = ["table.csv", "below/../table.csv"].map(|name| folder.path().join(name));
+    diana!("simulate", WORDS, "-o", direct, "--time-course", roundabout).exits(2).says("two outputs");
+}

@@ -81,5 +81,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     output.write(&adapted.to_bytes())?;
     report_defaults(&adapted);
+    if args.unsupervised {
+        console::note(
+            "Without labels theta_lb stays the input model's, and may accept too many pseudowords. Choose one from the `difference` column of `diana simulate`, or with `diana fit`.",
+        );
+    }
     Ok(outcome)
 }

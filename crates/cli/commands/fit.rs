@@ -156,6 +156,12 @@ pub fn run(args: Args) -> Result<Outcome> {
         let measures = sweep(items, std::slice::from_ref(&found.best), &exclusions)[0];
         (name, items.len(), measures, Benchmarks::of(&fitted, items, &found.best, &exclusions))
     });
+    if let Some(accuracy) = results[0].2.early_accuracy.filter(|&accuracy| accuracy < 0.5) {
+        console::warn(format_args!(
+            "at this theta_wc only {:.0}% of early winners are the right word. For plausible ones, set it with --early-share or --theta-wc",
+            100.0 * accuracy
+        ));
+    }
     let record = json!({
         "model": args.listening.model.model.as_ref().map_or("bundled".into(), |path| path.to_string_lossy()),
         "lexicon": listening.listener.lexicon().source(),

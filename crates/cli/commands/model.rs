@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use diana_acoustic::{Model, Role, htk};
-use diana_decision::Axis;
+use diana_decision::{Axis, Parameters};
 use diana_features::{Analysis, Context, FrontEnd, Normalisation};
 use diana_formats::Output;
 
 use crate::console::{self, Outcome};
+use crate::decision_options::as_option;
 use crate::options::ModelOption;
 
 /// Describe an acoustic model, set its thresholds, or import or export one as HTK files
@@ -135,11 +136,9 @@ fn set(args: SetArgs) -> Result<()> {
     let mut model = args.model.load()?;
     for (axis, value) in [(Axis::ThetaLb, args.theta_lb), (Axis::ThetaWc, args.theta_wc)] {
         let Some(value) = value else { continue };
-        ensure!(
-            value.is_finite() && value >= 0.0,
-            "{} is {value}, but must be a number of at least 0",
-            axis.name()
-        );
+        let mut parameters = Parameters::default();
+        axis.set(&mut parameters, value);
+        parameters.validate().map_err(as_option)?;
         diana::store_default(&mut model, axis, value);
         model.history.push(format!("The default {} was set to {value}.", axis.name()));
     }

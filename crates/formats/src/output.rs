@@ -37,7 +37,7 @@ impl Output {
             // `-o *.wav` makes the first recording the output, and so no input.
             if path.is_file() && has_audio_extension(path) {
                 return Err(
-                    Error::new(path, "this output would replace a recording").remedy("Give -o another name.")
+                    Error::new(path, "this output would replace a recording").remedy("Choose another name.")
                 );
             }
             output.open()?;
@@ -236,7 +236,7 @@ fn real_paths(paths: &[PathBuf]) -> HashSet<PathBuf> {
 }
 
 fn replaces_input(path: &Path) -> Error {
-    Error::new(path, "this output would replace one of the inputs").remedy("Give -o another name.")
+    Error::new(path, "this output would replace one of the inputs").remedy("Choose another name.")
 }
 
 fn folder_of(path: &Path) -> &Path {
