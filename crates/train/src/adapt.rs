@@ -31,6 +31,8 @@ pub struct Adapted {
     pub folds: Vec<Fold>,
 }
 
+/// A transform fitted to a few words distorts every other one, and so few can't show it when held out.
+const FEWEST_LABELLED_WORDS: usize = 10;
 /// More frames than this don't improve a single transform.
 const FRAMES_PER_TRANSFORM: usize = 60_000;
 /// The frames that MAP's prior is worth, for each Gaussian.
@@ -38,6 +40,17 @@ const MAP_PRIOR_FRAMES: f64 = 4.0;
 
 impl Adaptation<'_> {
     pub fn supervised(&self) -> Result<Adapted, Error> {
+        match self.data.known_words().count() {
+            0 => return Err(Error::NoKnownWords),
+            found @ 1..FEWEST_LABELLED_WORDS => {
+                return Err(Error::TooLittleToAdapt {
+                    found,
+                    needed: FEWEST_LABELLED_WORDS,
+                    unit: "labelled words",
+                });
+            }
+            _ => {}
+        }
         let mut mmi = Mmi::new(Schedule::ADAPTATION, self.data, self.vocabulary, self.progress);
         let mut adapt = |utterances: &[&Utterance], label: &str| {
             let mut model = self.fit(utterances, label)?;

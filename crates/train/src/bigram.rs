@@ -14,9 +14,8 @@ const PSEUDO_COUNT: f32 = 0.1;
 pub fn phone_bigram(data: &Dataset) -> Array2<f32> {
     let edge = data.lexicon().phone_names().len();
     let mut counts = Array2::from_elem((edge + 1, edge + 1), PSEUDO_COUNT);
-    let words: BTreeSet<_> =
-        data.originals().flat_map(|utterance| utterance.words.iter().flatten()).collect();
-    for pronunciations in words.into_iter().map(|&word| data.pronunciations(word)) {
+    let words: BTreeSet<_> = data.known_words().collect();
+    for pronunciations in words.into_iter().map(|word| data.pronunciations(word)) {
         for phones in &pronunciations {
             let inner = || phones.iter().map(|phone| phone.index());
             for pair in [edge].into_iter().chain(inner()).zip(inner().chain([edge])) {

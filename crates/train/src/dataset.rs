@@ -106,6 +106,11 @@ impl<'a> Dataset<'a> {
         self.utterances.iter().filter(|utterance| utterance.is_original())
     }
 
+    /// Each spoken word that the lexicon has, with repeats.
+    pub(crate) fn known_words(&self) -> impl Iterator<Item = WordId> {
+        self.originals().flat_map(|utterance| utterance.words.iter().flatten().copied())
+    }
+
     pub fn speakers(&self) -> usize {
         self.utterances.iter().map(|utterance| utterance.speaker + 1).max().unwrap_or(0)
     }
@@ -121,7 +126,7 @@ impl<'a> Dataset<'a> {
     /// The phones that the transcripts have fewer than ten times.
     pub fn rare_phones(&self) -> Vec<&str> {
         let mut counts = vec![0; self.lexicon.phone_names().len()];
-        for &word in self.originals().flat_map(|utterance| utterance.words.iter().flatten()) {
+        for word in self.known_words() {
             self.lexicon.pronunciations(word).flatten().for_each(|phone| counts[phone.index()] += 1);
         }
         self.lexicon
@@ -133,14 +138,13 @@ impl<'a> Dataset<'a> {
             .collect()
     }
 
-    /// Changes with any frame, pronunciation or speaker.
-    pub fn fingerprint(&self) -> String {
-        format!(
-            "{:08x}-{}-{}",
-            self.checksum.clone().finalize(),
-            self.bytes,
-            self.lexicon.phone_names().join(",")
-        )
+    /// Changes with any frame, pronunciation or speaker, and with the `vocabulary` that the words compete with.
+    pub(crate) fn fingerprint(&self, vocabulary: &[WordId]) -> String {
+        let mut checksum = self.checksum.clone();
+        for &word in vocabulary {
+            checksum.update(format!("{:?}", self.pronunciations(word)).as_bytes());
+        }
+        format!("{:08x}-{}-{}", checksum.finalize(), self.bytes, self.lexicon.phone_names().join(","))
     }
 
     pub fn statics(&self, utterance: &Utterance, frames: Range<usize>) -> Result<Array2<f32>, Error> {

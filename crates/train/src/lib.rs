@@ -43,6 +43,8 @@ mod occupancy;
 mod progress;
 mod recipe;
 mod splitting;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod trainer;
 mod transform;
@@ -71,4 +73,10 @@ pub enum Error {
     PhoneSet(String),
     #[error("the recordings gave no usable model: {0}. Check them with `diana validate`, or add more")]
     Degenerate(String),
+    #[error("the lexicon has none of the transcripts' words. Name one that has them with --lexicon")]
+    NoKnownWords,
+    #[error(
+        "adapting to fewer than {needed} {unit} makes a model worse, and this corpus has {found}. Add more, or use the model as it is"
+    )]
+    TooLittleToAdapt { found: usize, needed: usize, unit: &'static str },
 }

@@ -39,8 +39,10 @@ const MIN_FRAMES_PER_STATE: f64 = 100.0;
 
 impl Training<'_> {
     pub fn run(&self) -> Result<Model, Error> {
+        self.data.known_words().next().ok_or(Error::NoKnownWords)?;
         let steps = self.recipe.steps(self.data.originals().map(|utterance| utterance.frames).sum());
-        let inputs = format!("{} {} {steps:?}", env!("CARGO_PKG_VERSION"), self.data.fingerprint());
+        let inputs =
+            format!("{} {} {steps:?}", env!("CARGO_PKG_VERSION"), self.data.fingerprint(self.vocabulary));
         let mut stage =
             match self.checkpoint.map(|checkpoint| checkpoint.load(&inputs)).transpose()?.flatten() {
                 Some(stage) => {

@@ -1,7 +1,7 @@
 //! Adaptation without labels: recognise the stimuli, adapt to those that were heard as words, and repeat.
 //!
 //! Pseudowords and misheard words fit their best word much worse than the free-phone loop, so the recordings with
-//! the largest such difference per frame are left out of each round.
+//! the largest such difference per phone are left out of each round.
 
 use diana_acoustic::Scorer;
 use diana_decode::Decoder;
@@ -15,10 +15,20 @@ use crate::held_out::{Fold, HeldOut};
 /// The frames recognised in each round. The first rounds only have to find the speaker's transform.
 const ROUNDS: [usize; 4] = [20_000, 50_000, 150_000, 1_200_000];
 const KEPT_SHARE: f64 = 0.7;
+/// Fewer make a model worse, and without labels no check would notice.
+const FEWEST_RECORDINGS: usize = 20;
 
 impl Adaptation<'_> {
     /// The one fold has the same model, and recordings that it never adapted to, labelled as they were recognised.
     pub fn unsupervised(&self) -> Result<Adapted, Error> {
+        let found = self.data.originals().count();
+        if found < FEWEST_RECORDINGS {
+            return Err(Error::TooLittleToAdapt {
+                found,
+                needed: FEWEST_RECORDINGS,
+                unit: "unlabelled recordings",
+            });
+        }
         let decoder =
             Decoder::for_words(&self.model.hmms, self.data.lexicon(), self.vocabulary.iter().copied());
         let (mut model, held_out, mut held) =

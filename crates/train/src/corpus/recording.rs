@@ -9,6 +9,8 @@ use diana_lexicon::Lexicon;
 
 /// The time and memory that aligning an utterance takes grow faster than its length.
 pub const MAX_UTTERANCE_SECONDS: f64 = 180.0;
+/// A recording without a transcript is taken for one word, so running speech would teach a model nonsense.
+const MAX_UNLABELLED_SECONDS: f64 = 10.0;
 const MAX_RECORDING_SECONDS: f64 = 6.0 * 3600.0;
 /// An interval with a larger share of its samples clipped is left out.
 pub(super) const CLIPPED_SHARE: f64 = 0.001;
@@ -73,12 +75,19 @@ impl Recording {
         let audio = if self.utterances.iter().any(|utterance| utterance.span.is_some()) {
             Audio::read(&self.path, MAX_RECORDING_SECONDS)?
         } else {
-            Audio::read(&self.path, MAX_UTTERANCE_SECONDS).map_err(|error| match error.kind {
-                ErrorKind::TooLong if self.utterances.iter().any(|utterance| !utterance.words.is_empty()) => {
-                    error.remedy(
-                        "Mark its utterances in a TextGrid, and remove any .lab or .txt of the same name.",
-                    )
-                }
+            let (limit, remedy) = if self.utterances.iter().all(|utterance| utterance.words.is_empty()) {
+                (
+                    MAX_UNLABELLED_SECONDS,
+                    "Without labels, each file must hold one word. Cut it up, or transcribe it.",
+                )
+            } else {
+                (
+                    MAX_UTTERANCE_SECONDS,
+                    "Mark its utterances in a TextGrid, and remove any .lab or .txt of the same name.",
+                )
+            };
+            Audio::read(&self.path, limit).map_err(|error| match error.kind {
+                ErrorKind::TooLong => error.remedy(remedy),
                 _ => error,
             })?
         };

@@ -55,6 +55,17 @@ fn summary(corpus: &Corpus) -> Vec<String> {
 }
 
 #[test]
+fn running_speech_is_refused_only_without_labels() {
+    let folder = folder(&[("cat.wav", "11")]);
+    let fault = |unlabelled| {
+        let options = CorpusOptions { unlabelled, ..Default::default() };
+        Corpus::find(&[folder.path().into()], &lexicon(), &options).recordings[0].read().err()
+    };
+    assert!(fault(false).is_none());
+    assert!(fault(true).unwrap().to_string().contains("one word"));
+}
+
+#[test]
 fn transcripts_are_split_as_the_lexicon_spells() {
     for (typed, expected) in [
         ("“The CAT,” don’t—the dog...", "the cat don't the dog"),
