@@ -25,7 +25,8 @@ impl Mixture {
     }
 
     /// The log density by its definition: slow, and the oracle for [`Scorer`](crate::Scorer).
-    pub fn log_density(&self, frame: ArrayView1<f32>) -> f64 {
+    #[cfg(test)]
+    pub(crate) fn log_density(&self, frame: ArrayView1<f32>) -> f64 {
         let terms: Vec<f64> = (0..self.gaussians())
             .map(|gaussian| {
                 let dimensions = frame.iter().zip(self.means.row(gaussian)).zip(self.variances.row(gaussian));

@@ -77,11 +77,6 @@ impl Noise {
     pub fn below(&mut self, count: usize) -> usize {
         self.0.random_range(0..count as u64) as usize
     }
-
-    /// The generator itself, for other distributions.
-    pub fn generator(&mut self) -> &mut impl Rng {
-        &mut self.0
-    }
 }
 
 #[cfg(test)]

@@ -21,14 +21,6 @@ impl Context {
     /// The usual deltas and accelerations.
     pub const DELTAS: Self = Self::Deltas { orders: 2, window: 2 };
 
-    /// How many later frames a frame depends on.
-    pub fn look_ahead(self) -> usize {
-        match self {
-            Self::Deltas { orders, window } => orders * window,
-            Self::Splice { each_side } => each_side,
-        }
-    }
-
     /// How many times wider than the statics the result is.
     pub(crate) fn blocks(self) -> usize {
         match self {

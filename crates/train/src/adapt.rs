@@ -6,7 +6,7 @@ use diana_lexicon::WordId;
 
 use crate::Error;
 use crate::aligner::{Aligner, followed_by};
-use crate::dataset::{Dataset, Utterance, sample, total_frames};
+use crate::dataset::{Dataset, Utterance, total_frames};
 use crate::duration::discourage_extra_phones;
 use crate::estimate::Pass;
 use crate::held_out::{Fold, HeldOut};
@@ -14,6 +14,7 @@ use crate::mllr::transform_means;
 use crate::mmi::{Mmi, Schedule};
 use crate::progress::Progress;
 use crate::recipe::Recipe;
+use crate::sampling::sample;
 
 pub struct Adaptation<'a> {
     pub model: &'a Model,

@@ -9,8 +9,9 @@ use diana_lexicon::WordId;
 
 use crate::Error;
 use crate::aligner::Aligner;
-use crate::dataset::{Dataset, Utterance, sample, scramble, total_frames};
+use crate::dataset::{Dataset, Utterance, total_frames};
 use crate::progress::Quiet;
+use crate::sampling::{sample, scramble};
 use crate::tokens::{Token, tokens};
 
 /// A model, and words that were held out of its data.

@@ -2,8 +2,8 @@
 //!
 //! | stage | modules |
 //! | --- | --- |
-//! | data | [`corpus`] finds who says what; `loading` analyses it into a `dataset` |
-//! | E step | `aligner` gives state posteriors; `occupancy` shares them among Gaussians; `estimate` gathers statistics |
+//! | data | [`corpus`] finds who says what; `loading` analyses it into a `dataset`; `sampling` draws from that |
+//! | E step | `aligner` gives state posteriors, from scores made `on_demand`; `occupancy` shares them among Gaussians; `estimate` gathers statistics |
 //! | M steps | `baum_welch`, `splitting`, `tying`, `lda`, `transform` (MLLT, fMLLR), `mllr`, `mmi`, `duration` |
 //! | jobs | `trainer` runs a `recipe`; `adapt` and `unsupervised` fit a speaker; `forced` aligns |
 //!
@@ -40,8 +40,10 @@ mod mllr;
 mod mmi;
 mod moments;
 mod occupancy;
+mod on_demand;
 mod progress;
 mod recipe;
+mod sampling;
 mod splitting;
 #[cfg(test)]
 mod tests;

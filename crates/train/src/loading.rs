@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::corpus::{self, Corpus, Recording, Unusable};
-use crate::dataset::{Dataset, Origin, scramble};
+use crate::dataset::{Dataset, Origin};
 use crate::progress::Progress;
+use crate::sampling::scramble;
 
 /// The perturbed copies that go with each utterance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

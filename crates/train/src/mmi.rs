@@ -12,11 +12,12 @@ use diana_lexicon::WordId;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::aligner::{Aligner, OnDemand, in_batches};
+use crate::aligner::{Aligner, in_batches};
 use crate::baum_welch::{Statistics, add_frames, set_gaussian};
 use crate::dataset::{Dataset, Utterance, hmms_of, total_frames};
 use crate::moments::Moments;
 use crate::occupancy::{Occupancy, StateVisit};
+use crate::on_demand::OnDemand;
 use crate::progress::Progress;
 use crate::tokens::{Token, tokens};
 

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::adapt::{Adaptation, Adapted};
-use crate::dataset::{Utterance, sample, total_frames};
+use crate::dataset::{Utterance, total_frames};
 use crate::held_out::{Fold, HeldOut};
+use crate::sampling::sample;
 
 /// The frames recognised in each round. The first rounds only have to find the speaker's transform.
 const ROUNDS: [usize; 4] = [20_000, 50_000, 150_000, 1_200_000];
