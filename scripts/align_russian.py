@@ -25,7 +25,9 @@ def labelled_phones(label_file: Path) -> list[Phone]:
     """Festival's labels give each phone's end. Pauses are dropped, so that diana has to find them."""
     rows = [line.split() for line in label_file.read_text().splitlines()[1:]]
     ends = [float(row[0]) for row in rows]
-    return [(start, end, row[2]) for start, end, row in zip([0.0, *ends], ends, rows) if row[2] != "pau"]
+    return [
+        (start, end, row[2]) for start, end, row in zip([0.0, *ends[:-1]], ends, rows, strict=True) if row[2] != "pau"
+    ]
 
 
 def aligned_phones(textgrid: Path) -> list[Phone]:

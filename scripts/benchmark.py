@@ -81,7 +81,14 @@ class Benchmark:
         for name, command in jobs.items():
             one, two = run(command), run(command, threads=2)
             narrow = "" if "best" in name else f"{run(command, environment=NARROW).cpu:.1f}"
-            row(name, f"{one.cpu:.1f}", f"{one.cpu / mfcc:.2f}", f"{two.megabytes:.0f}", f"{one.wall / two.wall:.2f}", narrow)
+            row(
+                name,
+                f"{one.cpu:.1f}",
+                f"{one.cpu / mfcc:.2f}",
+                f"{two.megabytes:.0f}",
+                f"{one.wall / two.wall:.2f}",
+                narrow,
+            )
 
     def decoding(self) -> None:
         header("job", "ms a word", "Kaldi's job", "its ms", "times faster", "two threads", "AVX2, ms")

@@ -68,7 +68,9 @@ def main() -> None:
                 diana("adapt", *adaptation, "--lexicon", small, "-o", path)
                 model = ["--model", path]
             top = [
-                share(diana("recognize", words / "test", *model, "--lexicon", lexicon, "--n-best", "1"), "correct", "true")
+                share(
+                    diana("recognize", words / "test", *model, "--lexicon", lexicon, "--n-best", "1"), "correct", "true"
+                )
                 for lexicon in (small, large)
             ]
             test, unknown, left_out = (
