@@ -90,14 +90,22 @@ pub fn vocabulary(option: &LexiconOption, data: &Dataset) -> Vec<WordId> {
     words
 }
 
-pub fn report_defaults(model: &Model) {
-    match model.defaults.get(diana_decision::ParameterFile::DIANA) {
-        Some(stored) => console::note(format_args!(
-            "Default thresholds: theta_lb {}, theta_wc {}.",
-            stored["theta_lb"], stored["theta_wc"]
-        )),
-        None => console::warn(
+/// Says which thresholds `model` stores, and which of them are only carried over from `input`.
+pub fn report_defaults(model: &Model, input: Option<&Model>) {
+    let stored = |model: &Model, name: &str| {
+        model.defaults.get(diana_decision::ParameterFile::DIANA)?.get(name)?.as_f64()
+    };
+    let describe = |name: &str| {
+        let value = stored(model, name)?;
+        let is_old = input.is_some_and(|input| stored(input, name) == Some(value));
+        Some(format!("{name} {value}{}", if is_old { " (the input model's)" } else { "" }))
+    };
+    let thresholds: Vec<_> = ["theta_lb", "theta_wc"].into_iter().filter_map(describe).collect();
+    if thresholds.is_empty() {
+        console::warn(
             "too few words could be held out to set default thresholds. Give `simulate` your own, or use `diana fit`.",
-        ),
+        );
+    } else {
+        console::note(format_args!("Default thresholds: {}.", thresholds.join(", ")));
     }
 }

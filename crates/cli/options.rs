@@ -44,6 +44,14 @@ pub struct TableOutput {
 }
 
 impl ModelOption {
+    /// The model, and the lexicon for transcripts in its phones.
+    pub fn load_for_transcripts(&self, lexicon: &LexiconOption) -> Result<(Model, Lexicon)> {
+        let (model, lexicon) = rayon::join(|| self.load(), || lexicon.for_transcripts());
+        let model = model?;
+        let lexicon = lexicon?.for_model(&model.hmms.phone_names())?;
+        Ok((model, lexicon))
+    }
+
     pub fn load(&self) -> Result<Model> {
         diana::load_model(self.model.as_deref())
     }

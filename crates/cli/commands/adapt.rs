@@ -44,9 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (model, lexicon) = rayon::join(|| args.model.load(), || args.lexicon.for_transcripts());
-    let (model, lexicon) = (model?, lexicon?);
-    let lexicon = lexicon.for_model(&model.hmms.phone_names())?;
+    let (model, lexicon) = args.model.load_for_transcripts(&args.lexicon)?;
     let mut failures = Failures::default();
     let corpus = args.corpus.find(
         &lexicon,
@@ -80,7 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         adapted
     };
     output.write(&adapted.to_bytes())?;
-    report_defaults(&adapted);
+    report_defaults(&adapted, Some(&model));
     if args.unsupervised {
         console::note(
             "Without labels theta_lb stays the input model's, and may accept too many pseudowords. Choose one from the `difference` column of `diana simulate`, or with `diana fit`.",

@@ -32,9 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let (model, lexicon) = rayon::join(|| args.model.load(), || args.lexicon.for_transcripts());
-    let (model, lexicon) = (model?, lexicon?);
-    let lexicon = lexicon.for_model(&model.hmms.phone_names())?;
+    let (model, lexicon) = args.model.load_for_transcripts(&args.lexicon)?;
     let mut failures = Failures::default();
     let corpus =
         args.corpus.find(&lexicon, CorpusOptions { keep_clipped: true, ..Default::default() }, &mut failures);

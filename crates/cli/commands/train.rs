@@ -65,6 +65,6 @@ pub fn run(args: Args) -> Result<Outcome> {
     let model = learning::train(&lesson, Some(&checkpoint))?;
     output.write(&model.to_bytes())?;
     checkpoint.remove();
-    report_defaults(&model);
+    report_defaults(&model, None);
     Ok(outcome)
 }
