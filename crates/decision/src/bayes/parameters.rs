@@ -36,18 +36,18 @@ impl Default for Parameters {
     /// Fitted to MALD's listeners, on synthetic speech.
     fn default() -> Self {
         Self {
-            sharpness: 45.5,
-            word_bias: 8.64,
-            doubt: 3.12,
-            familiarity_sd: 2.98,
-            noise_sd: 1.94,
-            listening_rate: 3.09,
-            memory_rate: 13.8,
-            urgency: 103.4,
-            deadline_ms: 1021.0,
-            listening_threshold: 39.7,
-            pace_sd: 0.465,
-            execution_ms: 159.0,
+            sharpness: 59.5,
+            word_bias: 8.7,
+            doubt: 3.26,
+            familiarity_sd: 3.08,
+            noise_sd: 1.91,
+            listening_rate: 2.62,
+            memory_rate: 11.2,
+            urgency: 90.4,
+            deadline_ms: 1005.0,
+            listening_threshold: 37.7,
+            pace_sd: 0.46,
+            execution_ms: 164.0,
         }
     }
 }
