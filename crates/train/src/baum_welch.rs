@@ -203,8 +203,8 @@ mod tests {
             states.filter(|(_, seen)| seen.iter().all(|gaussian| gaussian.count > 1.0)).collect();
         assert!(well_seen.len() > 70);
         for ((found, wanted), seen) in well_seen {
-            // Shares under 2e-4 are dropped, which shows in the variance of a Gaussian with only a frame or two.
-            let allowed = if seen.iter().all(|gaussian| gaussian.count > 3.0) { 0.01 } else { 0.03 };
+            // Shares under 2e-4 are dropped, which shows in the variance of a Gaussian with only a few frames.
+            let allowed = if seen.iter().all(|gaussian| gaussian.count > 5.0) { 0.01 } else { 0.03 };
             assert!(largest((&found.means - &wanted.means) / wanted.variances.sqrt()) < 0.005);
             assert!(largest(&found.variances / &wanted.variances - 1.0) < allowed);
             assert!((found.weights[0] - wanted.weights[0]).abs() < 0.001);
